@@ -1,0 +1,1 @@
+"""Accounts, matchmaking and refereed results for games built on netcode."""

@@ -1,0 +1,1 @@
+"""Two-player rollback for any deterministic game."""

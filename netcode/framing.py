@@ -1,0 +1,29 @@
+"""Checksummed records for append-only files, whose tail may be torn at any byte."""
+
+import struct
+import zlib
+
+from netcode.packing import Malformed
+
+MARK = b"\xf5\x57"
+_HEAD = struct.Struct(">2sII")
+
+
+def frame(body: bytes) -> bytes:
+    return _HEAD.pack(MARK, len(body), zlib.crc32(body)) + body
+
+
+def read_frame(data: bytes, offset: int, limit: int) -> tuple[bytes, int] | None:
+    """The body at `offset` and the offset after it, or None if the data ends first."""
+    body_start = offset + _HEAD.size
+    if body_start > len(data):
+        return None
+    mark, length, checksum = _HEAD.unpack_from(data, offset)
+    if mark != MARK or length > limit:
+        raise Malformed("no record starts here")
+    body = data[body_start : body_start + length]
+    if len(body) < length:
+        return None
+    if zlib.crc32(body) != checksum:
+        raise Malformed("a record fails its checksum")
+    return body, body_start + length

@@ -1,0 +1,1 @@
+"""Ways to carry datagrams between two peers."""

@@ -1,0 +1,62 @@
+"""What every link does: carry datagrams, which it may lose, repeat or reorder."""
+
+import socket
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from enum import IntFlag
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import zmq
+
+MAX_DATAGRAM = 1200
+
+Address = tuple[str, int]
+
+
+class Kind(IntFlag):
+    """The links, best first. A packet names a set of them in one integer."""
+
+    ZMQ = 1
+    UDP = 2
+    RELAY = 4
+    FOLDER = 8
+
+    @property
+    def label(self) -> str:
+        return "+".join(str(kind.name).lower() for kind in self)
+
+
+class LinkError(Exception):
+    """A link that cannot be used. The message is a sentence for the player."""
+
+
+class Link(ABC):
+    """Used by one thread. No method blocks, and none raises for a fault of the network."""
+
+    kind: Kind
+
+    @abstractmethod
+    def send(self, datagram: bytes) -> None:
+        """Send to the opponent or, until there is one, to everybody within reach."""
+
+    @abstractmethod
+    def receive(self, now: float) -> list[bytes]:
+        """What has arrived. Called at least once a tick, so a link does its upkeep here."""
+
+    def announce(self, datagram: bytes) -> None:
+        """Send to everybody within reach."""
+        self.send(datagram)
+
+    def dial(self, address: Address, now: float) -> None:  # noqa: B027
+        """Try, for a few seconds, an address at which the other player may be."""
+
+    def focus(self, connection_id: bytes, secret: bytes) -> None:  # noqa: B027
+        """The opponent is found, and is the only other holder of `secret`."""
+
+    def sockets(self) -> Sequence["socket.socket | zmq.Socket[bytes]"]:
+        """What to wait on for arrivals."""
+        return ()
+
+    def close(self) -> None:  # noqa: B027
+        pass

@@ -1,0 +1,3 @@
+"""SWARS, a two-player space duel."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,1 @@
+"""What every front end shares. Nothing here imports one."""

@@ -1,0 +1,75 @@
+"""The report of a match, which `--report` writes and `replay --verify` prints."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from netcode.game import Outcome, Result
+from netcode.header import Header
+from netcode.playback import Playback
+from netcode.replay import load_replay
+from swars.modes.registry import open_game
+
+
+@dataclass(frozen=True)
+class NetReport:
+    rtt_ms: float
+    frozen_ms: int
+    rollbacks: int
+    mean_rollback: float
+    max_rollback: int
+    first_arrivals: dict[str, int]
+    dropped: int
+    """Datagrams that were junk, forged or oversized."""
+
+
+@dataclass(frozen=True)
+class Report:
+    player: int
+    opponent: str | None
+    mode: str | None
+    outcome: Result
+    reason: str
+    score: tuple[int, ...] = (0, 0)
+    ticks: int = 0
+    state_hash: str | None = None
+    replay: str | None = None
+    net: NetReport | None = None
+
+    @classmethod
+    def of_match(
+        cls,
+        header: Header,
+        slot: int,
+        played: Playback[Any],
+        outcome: Outcome,
+        replay: Path | None,
+        net: NetReport | None = None,
+    ) -> Self:
+        return cls(
+            player=slot + 1,
+            opponent=header.names[1 - slot] if len(header.names) > 1 else None,
+            mode=header.rules.mode,
+            outcome=outcome.results[slot],
+            reason=outcome.reason,
+            score=played.score,
+            ticks=max(played.tick, 0),
+            state_hash=played.state_hash.hex(),
+            replay=str(replay) if replay else None,
+            net=net,
+        )
+
+    @classmethod
+    def of_replay(cls, path: Path) -> Self:
+        """Re-simulate a replay. May raise ReplayError or RulesError."""
+        replay = load_replay(path)
+        played = replay.playback(open_game)
+        played.run()
+        return cls.of_match(replay.header, replay.slot, played, replay.outcome(played), path)
+
+    def to_json(self) -> str:
+        fields = asdict(self)
+        if self.net is None:
+            del fields["net"]
+        return json.dumps(fields)

@@ -1,0 +1,88 @@
+"""My place in one match: its replay file, its autopilot, and the stage that front ends see."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import swars
+from netcode.game import Command, Outcome
+from netcode.header import Header
+from netcode.playback import Playback
+from netcode.replay import Recorder
+from swars.client.home import replay_folder
+from swars.client.report import NetReport, Report
+from swars.client.request import Request
+from swars.client.snapshot import Stage
+from swars.modes.registry import find_mode
+
+
+class Seat:
+    """`number` counts the matches of one run, so that a rematch keeps the earlier replay."""
+
+    def __init__(
+        self, request: Request, header: Header, slot: int, played: Playback[Any], number: int = 1
+    ) -> None:
+        self.header = header
+        self.slot = slot
+        self.mode = find_mode(header.rules.mode)
+        self.replay: Path | None = replay_path(request, header, slot, number)
+        self.problem: str | None = None
+        """Why the replay is not being saved. The match goes on without it."""
+        self._played = played
+        self._score = played.score
+        self._score_log: tuple[tuple[int, tuple[int, ...]], ...] = ()
+        self._autopilot = request.autopilot and self.mode.new_bot(
+            played.game, slot, request.autopilot, header.seed
+        )
+        self._file: BinaryIO | None = None
+        self._recorder = Recorder(header, slot, played.histories, swars.__version__, self._write)
+
+    def autopilot(self, state: object) -> Sequence[Command]:
+        """Call once a tick of play."""
+        return self._autopilot.act(state) if self._autopilot else ()
+
+    def stage(self, state: object, tick: int, ticked_at: float) -> Stage:
+        """Bring the replay up to date, and describe the match."""
+        if self._file:
+            self._recorder.update()
+        if (score := self._played.score) != self._score:
+            self._score = score
+            self._score_log += ((self._played.tick, score),)
+        header, game, log = self.header, self._played.game, self._score_log
+        return Stage(header, self.mode, game, self.slot, state, tick, ticked_at, score, log)
+
+    def finish(self, outcome: Outcome, net: NetReport | None = None) -> Report:
+        self._recorder.finish(outcome)
+        self.close()
+        return Report.of_match(self.header, self.slot, self._played, outcome, self.replay, net)
+
+    def close(self) -> None:
+        if self._file:
+            with suppress(OSError):
+                self._file.close()
+            self._file = None
+
+    def _write(self, data: bytes) -> None:
+        if self.replay is None:
+            return
+        try:
+            if self._file is None:
+                self.replay.parent.mkdir(parents=True, exist_ok=True)
+                self._file = self.replay.open("wb")
+            self._file.write(data)
+            self._file.flush()
+        except OSError as error:
+            self.problem = f"The replay is not being saved to {self.replay}: {error.strerror}."
+            self.replay = None
+            self.close()
+
+
+def replay_path(request: Request, header: Header, slot: int, number: int) -> Path:
+    if request.record:
+        stem = request.record.stem
+        return request.record if number == 1 else request.record.with_stem(f"{stem}-{number}")
+    # No name of a player or a mode: somebody else chose those.
+    date = time.strftime("%Y-%m-%d-%H%M%S", time.localtime(header.date))
+    return replay_folder() / f"{date}-{header.match_id[:3].hex()}-p{slot + 1}.swars"

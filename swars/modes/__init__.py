@@ -1,0 +1,21 @@
+"""Modes. What this package exports, with `swars.scene`, is the public interface for plug-ins."""
+
+from netcode.game import Command, Commands, Options, Outcome, Result, Rules, RulesError
+from swars.modes.mode import Board, Bot, Control, Mode, Setup, Skill, checked_integers
+
+__all__ = [
+    "Board",
+    "Bot",
+    "Command",
+    "Commands",
+    "Control",
+    "Mode",
+    "Options",
+    "Outcome",
+    "Result",
+    "Rules",
+    "RulesError",
+    "Setup",
+    "Skill",
+    "checked_integers",
+]

@@ -1,0 +1,29 @@
+"""The duel, in its classic and ranked forms."""
+
+from dataclasses import replace
+
+from swars.modes.classic.bot import DuelBot
+from swars.modes.classic.controls import CONTROLS
+from swars.modes.classic.options import CLASSIC_OPTIONS, RANKED_OPTIONS
+from swars.modes.classic.rules import Duel, DuelState
+from swars.modes.classic.scene import duel_scene
+from swars.modes.mode import Board, Mode
+
+CLASSIC: Mode[Duel, DuelState] = Mode(
+    name="classic",
+    version=1,
+    summary="The duel: ten kills win.",
+    options=CLASSIC_OPTIONS.as_asked,
+    game=Duel,
+    controls=CONTROLS,
+    scene=duel_scene,
+    bot=DuelBot,
+    board=Board.RATING,
+)
+
+RANKED = replace(
+    CLASSIC,
+    name="ranked",
+    summary="The duel for competition: a magazine, a closing field and ten minutes.",
+    options=RANKED_OPTIONS.as_asked,
+)

@@ -1,0 +1,78 @@
+"""How the duel looks."""
+
+from math import atan2
+
+from netcode.game import TICK_RATE
+from swars.modes.classic.rules import Duel, DuelState
+from swars.modes.classic.ship import Ship
+from swars.modes.classic.torpedoes import Torpedoes
+from swars.modes.fixed import HEIGHT, UNIT, WIDTH, Vector, to_pixels
+from swars.modes.happenings import as_events
+from swars.scene import Body, Crowd, Gauge, Line, Look, Scene, Tally, View
+
+MARKER_RADIUS = 9
+TORPEDO_RADIUS = 4
+
+
+def duel_scene(duel: Duel, state: DuelState, view: View) -> Scene:
+    options, inset = duel.options, duel.inset(state)
+    ticks_left = options.time_limit * TICK_RATE - state.tick
+    return Scene(
+        bodies=tuple(
+            body
+            for slot, ship in enumerate(state.ships)
+            for body in ship_bodies(ship, slot, options.kill_radius, view)
+        ),
+        crowds=(torpedo_crowd(state.torpedoes),),
+        lines=(_closing_edge(inset),) if inset[0] else (),
+        gauges=tuple(
+            Gauge("rounds", ship.gun.rounds, options.magazine, slot)
+            for slot, ship in enumerate(state.ships)
+            if options.magazine
+        ),
+        events=as_events(state.happenings),
+        tallies=_tallies(duel, state),
+        goal=options.score_to,
+        seconds_left=-(-ticks_left // TICK_RATE) if options.time_limit else None,
+    )
+
+
+def ship_bodies(ship: Ship, slot: int, radius: int, view: View) -> tuple[Body, ...]:
+    """The ship and, for its own player only, where it is going."""
+    if not ship.alive:
+        return ()
+    flying = ship.place != ship.destination
+    hull = Body(
+        f"ship {slot} life {ship.deaths}",
+        Look.SHIP,
+        to_pixels(ship.place),
+        radius,
+        velocity=to_pixels(ship.heading) if flying else (0, 0),
+        heading=atan2(ship.heading[1], ship.heading[0]),
+        side=slot,
+        thrusting=flying,
+    )
+    if not flying or slot != view.slot:
+        return (hull,)
+    place = to_pixels(ship.destination)
+    return Body(f"marker {place}", Look.MARKER, place, MARKER_RADIUS, side=slot), hull
+
+
+def torpedo_crowd(torpedoes: Torpedoes) -> Crowd:
+    places, velocities = torpedoes.places.T / UNIT, torpedoes.velocities.T / UNIT
+    return Crowd(Look.TORPEDO, TORPEDO_RADIUS, places, velocities, torpedoes.owners)
+
+
+def _closing_edge(inset: Vector) -> Line:
+    left, bottom, right, top = inset[0], inset[1], WIDTH - inset[0], HEIGHT - inset[1]
+    corners = (left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)
+    return Line(tuple(map(to_pixels, corners)))
+
+
+def _tallies(duel: Duel, state: DuelState) -> tuple[Tally, ...]:
+    shots = [ship.gun.shots for ship in state.ships]
+    accuracy = (
+        f"{kills / fired:.0%}" if fired else "-"
+        for kills, fired in zip(duel.score(state), shots, strict=True)
+    )
+    return Tally("Shots", tuple(map(str, shots))), Tally("Accuracy", tuple(accuracy))

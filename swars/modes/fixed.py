@@ -1,0 +1,57 @@
+"""Integer geometry and chance, which give the same answer on every computer."""
+
+import hashlib
+from math import isqrt
+
+from netcode.game import TICK_RATE
+from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, Point
+
+UNIT = 256
+"""Units to a pixel."""
+WIDTH = FIELD_WIDTH * UNIT
+HEIGHT = FIELD_HEIGHT * UNIT
+
+Vector = tuple[int, int]
+
+
+def per_tick(pixels_a_second: int) -> int:
+    return pixels_a_second * UNIT // TICK_RATE
+
+
+def to_pixels(vector: Vector) -> Point:
+    return vector[0] / UNIT, vector[1] / UNIT
+
+
+def scaled(vector: Vector, length: int) -> Vector:
+    """A vector of this length along a non-zero one. Rounds alike in mirrored directions."""
+    x, y = vector
+    # The extra 16 bits keep the length right for vectors shorter than a pixel.
+    norm = isqrt((x * x + y * y) << 32)
+    along_x = ((abs(x) * length << 17) + norm) // (2 * norm)
+    along_y = ((abs(y) * length << 17) + norm) // (2 * norm)
+    return along_x if x >= 0 else -along_x, along_y if y >= 0 else -along_y
+
+
+def distance_squared(a: Vector, b: Vector) -> int:
+    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2
+
+
+def passes_within(start: Vector, end: Vector, radius: int) -> bool:
+    """Whether a segment comes within `radius` of the origin, the boundary included.
+
+    Of the fourth degree, so it takes Python's integers: int64 would wrap without a word.
+    """
+    (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
+    toward = -(x * dx + y * dy)
+    length_squared = dx * dx + dy * dy
+    if toward <= 0:
+        return x * x + y * y <= radius * radius
+    if toward >= length_squared:
+        return end[0] ** 2 + end[1] ** 2 <= radius * radius
+    return (x * dy - y * dx) ** 2 <= radius * radius * length_squared
+
+
+def draw(below: int, seed: int, *purpose: int | str) -> int:
+    """A random number from the seed and what it is for, so a rollback does not roll it again."""
+    text = " ".join(map(str, (seed, *purpose)))
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) % below

@@ -1,0 +1,53 @@
+"""Finds modes by name, through the entry-point group `swars.modes`."""
+
+from dataclasses import dataclass
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from netcode.game import Game, Rules, RulesError
+from swars.modes.mode import AnyMode, Mode
+
+GROUP = "swars.modes"
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    modes: tuple[AnyMode, ...]
+    problems: tuple[str, ...]
+    """A sentence for each plug-in that was skipped."""
+
+
+def installed_modes() -> Catalogue:
+    modes, problems = [], []
+    for name in _entry_points():
+        try:
+            modes.append(find_mode(name))
+        except RulesError as error:
+            problems.append(str(error))
+    return Catalogue(tuple(modes), tuple(problems))
+
+
+def find_mode(name: str) -> AnyMode:
+    available = _entry_points()
+    if name not in available:
+        raise RulesError(f"The mode {name} is not installed. There are: {', '.join(available)}.")
+    try:
+        mode = available[name].load()
+    except (Exception, SystemExit) as error:  # A plug-in can fail in any way.
+        raise RulesError(f"The plug-in mode {name} failed to load: {error!r}.") from error
+    if not isinstance(mode, Mode) or mode.name != name:
+        raise RulesError(f"The plug-in mode {name} is not a Mode of that name.")
+    return mode
+
+
+def open_game(rules: Rules) -> Game[Any]:
+    game: Game[Any] = find_mode(rules.mode).open(rules)
+    return game
+
+
+def _entry_points() -> dict[str, EntryPoint]:
+    """By name. Ours come first, and no plug-in can take one of their names."""
+    found: dict[str, EntryPoint] = {}
+    for entry in sorted(entry_points(group=GROUP), key=lambda e: not e.value.startswith(GROUP)):
+        found.setdefault(entry.name, entry)
+    return found
