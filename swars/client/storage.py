@@ -1,0 +1,58 @@
+"""Changing a small file safely: against a crash, and against another copy of the game."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+LOCK_SECONDS = 3
+REPLACE_ATTEMPTS = 20
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Hold this from reading a file to replacing it. May raise OSError."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_name(f".{path.name}.lock"), timeout=LOCK_SECONDS):
+        yield
+
+
+def replace_contents(path: Path, data: bytes) -> None:
+    """Readers see the old contents or the new, never a part. Call it while `locked`."""
+    path = path.resolve()  # A link to a file kept elsewhere stays a link.
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        for _ in range(REPLACE_ATTEMPTS):
+            try:
+                draft.replace(path)
+                return
+            except PermissionError:  # Windows, while a reader has the file open.
+                time.sleep(0.01)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def read_at_most(path: Path, limit: int) -> bytes | None:
+    """None where there is no such file. May raise OSError, as it does past the limit."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if len(data) > limit:
+        raise OSError(f"it is larger than {limit // 1024} KiB")
+    return data
+
+
+def cause(error: OSError) -> str:
+    if isinstance(error, TimeoutError):
+        return "another copy of the game is holding it"
+    return error.strerror or str(error)
