@@ -1,0 +1,41 @@
+"""Who is playing: their settings, and the options that they started the program with."""
+
+from dataclasses import replace
+from typing import Any
+
+from swars.client.controls import Bindings
+from swars.client.request import Request, Venue
+from swars.client.settings import Settings, SettingsFile
+from swars.modes.mode import AnyMode
+
+
+class Profile:
+    def __init__(self, defaults: Request) -> None:
+        self.defaults = defaults
+        self._file = SettingsFile()
+        self._told: str | None = None
+
+    @property
+    def settings(self) -> Settings:
+        return self._file.current
+
+    @property
+    def problem(self) -> str | None:
+        return self._file.problem
+
+    def change(self, **values: Any) -> None:
+        """Apply and save settings. ValueError gives a bad value's reason."""
+        self._file.change(**values)
+
+    def take_problem(self) -> str | None:
+        """What is wrong with the settings file, said once."""
+        told, self._told = self._told, self.problem
+        return None if told == self.problem else self.problem
+
+    def bindings(self, mode: AnyMode) -> Bindings:
+        return Bindings(mode.controls, self.settings.keys)
+
+    def request(self, venue: Venue, **choices: Any) -> Request:
+        """For a match that is started from the menu."""
+        name = self.defaults.name or self.settings.name
+        return replace(self.defaults, venue=venue, name=name, **choices)
