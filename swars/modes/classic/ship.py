@@ -10,6 +10,8 @@ POSITION = "position"
 TORPEDO = "torpedo"
 MAX_CLICK = 32_000
 """How far from the field's corner a click may be, in pixels."""
+MAX_QUEUED = 64
+"""Clicks beyond this many waiting shots are dropped, so that no options let a state swell."""
 
 
 class Gun(NamedTuple):
@@ -23,6 +25,8 @@ class Gun(NamedTuple):
 
     def clicked(self, point: Vector, tick: int, options: DuelOptions) -> "Gun":
         """Queue a shot. Where there is a magazine that takes a round, and needs one."""
+        if len(self.queue) >= MAX_QUEUED:
+            return self
         if not options.magazine:
             return self._replace(queue=(*self.queue, point))
         if not self.rounds:
@@ -68,11 +72,11 @@ class Ship(NamedTuple):
 
 
 def is_click(command: Command) -> bool:
-    return (
-        command.kind in (POSITION, TORPEDO)
-        and len(command.args) == 2
-        and all(abs(number) <= MAX_CLICK for number in command.args)
-    )
+    return command.kind in (POSITION, TORPEDO) and names_a_point(command)
+
+
+def names_a_point(command: Command) -> bool:
+    return len(command.args) == 2 and max(map(abs, command.args)) <= MAX_CLICK
 
 
 def clicked_point(command: Command) -> Vector:
