@@ -1,0 +1,78 @@
+"""Relay passes: the lobby's signed word that one player of one match may use one relay."""
+
+import hashlib
+import struct
+from dataclasses import dataclass
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from netcode.links.relay_wire import SIGNATURE_BYTES, challenge_text
+
+VERSION = 1
+_TERMS = struct.Struct(">B8s16sBQ32s")
+_PURPOSE = b"swars relay pass"
+
+
+class Refused(Exception):
+    """The message goes to whoever showed the pass."""
+
+
+@dataclass(frozen=True)
+class Grant:
+    match_id: bytes
+    slot: int
+    expires: int
+    """Seconds since 1970."""
+
+
+def issue_pass(lobby_key: Ed25519PrivateKey, relay_name: str, grant: Grant) -> bytes:
+    """A secret for one player, to be handed to `RelayLink` as it is."""
+    holder = Ed25519PrivateKey.generate()
+    terms = _TERMS.pack(
+        VERSION,
+        _relay_id(relay_name),
+        grant.match_id,
+        grant.slot,
+        grant.expires,
+        holder.public_key().public_bytes_raw(),
+    )
+    return holder.private_bytes_raw() + terms + lobby_key.sign(_PURPOSE + terms)
+
+
+@dataclass(frozen=True)
+class Gate:
+    """All that a relay knows of its lobby. It holds no secret, so a relay can issue no pass."""
+
+    lobby_key: Ed25519PublicKey
+    relay_name: str
+
+    def admit(self, shown: bytes, nonce: bytes, proof: bytes, now: float) -> Grant:
+        """What a pass grants to one who has signed `nonce` with its key. May raise Refused."""
+        if shown[:1] != bytes([VERSION]):
+            raise Refused(f"this relay reads only passes of version {VERSION}")
+        if len(shown) != _TERMS.size + SIGNATURE_BYTES:
+            raise Refused("the pass is damaged")
+        terms, signature = shown[: _TERMS.size], shown[_TERMS.size :]
+        _, relay_id, match_id, slot, expires, holder = _TERMS.unpack(terms)
+        if relay_id != _relay_id(self.relay_name):
+            raise Refused("the pass is for another relay")
+        if expires <= now:
+            raise Refused("the pass has expired")
+        if not _signed(self.lobby_key, signature, _PURPOSE + terms):
+            raise Refused("the pass is not from this relay's lobby")
+        if not _signed(Ed25519PublicKey.from_public_bytes(holder), proof, challenge_text(nonce)):
+            raise Refused("the pass is somebody else's")
+        return Grant(match_id, slot, expires)
+
+
+def _signed(key: Ed25519PublicKey, signature: bytes, text: bytes) -> bool:
+    try:
+        key.verify(signature, text)
+    except InvalidSignature:
+        return False
+    return True
+
+
+def _relay_id(name: str) -> bytes:
+    return hashlib.sha256(name.lower().encode()).digest()[:8]

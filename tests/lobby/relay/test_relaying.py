@@ -1,0 +1,192 @@
+"""The relay and its link, on real sockets."""
+
+import itertools
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import ExitStack, closing, contextmanager, suppress
+
+import psutil
+import pytest
+
+from lobby.relay import streams
+from lobby.relay.process import RelayProcess
+from lobby.relay.server import Relay, RelayError
+from netcode.links import relay_wire as wire
+from netcode.links.link import MAX_DATAGRAM, LinkError
+from netcode.links.relay import RelayLink
+from tests.support.needs import until
+from tests.support.relaying import GATE, PING, free_port, make_pass
+
+
+@pytest.fixture
+def address():
+    return "127.0.0.1", free_port()
+
+
+@contextmanager
+def relay_at(address):
+    stop = threading.Event()
+    thread = threading.Thread(target=Relay(address, GATE).run, args=(stop.is_set,))
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+class Pair:
+    """Both links of a match, on a clock that gains a tenth of a second at each look."""
+
+    def __init__(self, address):
+        self.links = [RelayLink(address, make_pass(slot), "127.0.0.1") for slot in (0, 1)]
+        self._clock = itertools.count(0, 0.1)
+        self._serial = itertools.count()
+
+    def block_udp(self, slot):
+        self.links[slot]._udp.route.send = lambda message: None
+
+    def allow_udp(self, slot):
+        del self.links[slot]._udp.route.send
+
+    def exchange(self, *routes):
+        """Wait until a new datagram of the largest size has crossed each way, by these routes."""
+        datagram, reached = next(self._serial).to_bytes(MAX_DATAGRAM), set()
+
+        def crossed():
+            now = next(self._clock)
+            for link in self.links:
+                link.send(datagram)
+                if datagram in link.receive(now):
+                    reached.add(link)
+            return len(reached) == 2 and tuple(link.route for link in self.links) == routes
+
+        until(crossed, f"an exchange by {routes}")
+
+    def close(self):
+        for link in self.links:
+            link.close()
+
+
+@pytest.fixture
+def pair(address):
+    with closing(Pair(address)) as made:
+        yield made
+
+
+def test_a_player_moves_to_zeromq_while_udp_is_blocked_and_back_afterwards(address, pair):
+    with relay_at(address):
+        pair.exchange("udp", "udp")
+        pair.block_udp(0)
+        pair.exchange("zmq", "udp")
+        pair.block_udp(1)
+        pair.exchange("zmq", "zmq")
+        pair.allow_udp(0)
+        pair.exchange("udp", "zmq")
+        assert [len(link.sockets()) for link in pair.links] == [1, 2]
+
+
+def test_both_routes_recover_when_the_relay_restarts(address, pair):
+    pair.block_udp(1)
+    for _ in range(2):
+        with relay_at(address):
+            pair.exchange("udp", "zmq")
+
+
+def test_a_link_recovers_when_its_address_changes(address, pair):
+    with relay_at(address):
+        pair.exchange("udp", "udp")
+        route = pair.links[0]._udp.route
+        with route.socket:
+            route.socket = type(route)(address, "127.0.0.1").socket
+        pair.exchange("udp", "udp")
+
+
+def test_a_link_knows_why_it_is_refused(address):
+    clock = itertools.count(0, 0.1)
+    with relay_at(address), closing(RelayLink(address, make_pass(0, expires=1))) as link:
+        until(lambda: link.receive(next(clock)) or link.refusal)
+        assert (link.refusal, link.route) == ("the pass has expired", None)
+
+
+def test_a_damaged_pass_or_an_impossible_name_is_a_sentence(address):
+    with pytest.raises(LinkError, match="pass is damaged"):
+        RelayLink(address, b"short")
+    with pytest.raises(LinkError, match="Cannot use the relay"):
+        RelayLink(("x" * 300 + "é", 1), make_pass(0))
+
+
+def hung_up(connection):
+    with suppress(ConnectionError):
+        while connection.recv(65536):
+            pass
+    return True
+
+
+@pytest.mark.parametrize(
+    "sent", [b"GET / HTTP/1.1\r\n\r\n", wire.delimit(bytes(1000)) * 1000], ids=["junk", "flood"]
+)
+def test_the_relay_hangs_up_on_junk_and_floods(address, pair, sent, monkeypatch):
+    monkeypatch.setattr(streams, "STRANGER_SECONDS", 1000)
+    with relay_at(address), socket.create_connection(address, timeout=30) as stranger:
+        with suppress(ConnectionError):
+            stranger.sendall(sent)
+        assert hung_up(stranger)
+        pair.block_udp(0)
+        pair.exchange("zmq", "udp")
+
+
+def test_one_host_has_only_so_many_connections_and_loses_those_without_a_pass(address, monkeypatch):
+    monkeypatch.setattr(streams, "CONNECTIONS_PER_HOST", 3)
+    monkeypatch.setattr(streams, "STRANGER_SECONDS", 1000)
+    with relay_at(address), ExitStack() as stack:
+        admitted = []
+        for _ in range(3):
+            admitted.append(stack.enter_context(socket.create_connection(address, timeout=30)))
+            admitted[-1].sendall(wire.delimit(PING))
+            assert admitted[-1].recv(100)[2:3] == wire.CHALLENGE
+        assert hung_up(stack.enter_context(socket.create_connection(address, timeout=30)))
+        monkeypatch.setattr(streams, "STRANGER_SECONDS", 1)
+        assert all(map(hung_up, admitted))
+
+
+@pytest.mark.parametrize("taken", [socket.SOCK_DGRAM, socket.SOCK_STREAM], ids=["udp", "tcp"])
+def test_a_taken_port_is_a_sentence(address, taken):
+    with socket.socket(type=taken) as squatter:
+        squatter.bind(address)
+        with pytest.raises(RelayError, match=f"cannot listen on 127.0.0.1 port {address[1]}"):
+            RelayProcess(address, GATE)
+
+
+def test_the_lobbys_relay_is_started_again_when_it_dies(address, pair):
+    with closing(RelayProcess(address, GATE)) as relay:
+        pair.exchange("udp", "udp")
+        first = relay.pid
+        os.kill(first, signal.SIGTERM)
+        until(lambda: relay.pid != first)
+        pair.exchange("udp", "udp")
+    assert not relay.alive
+
+
+def test_the_lobbys_relay_does_not_outlive_a_killed_lobby(address, pytestconfig):
+    script = (
+        "from tests.support.relaying import GATE; from lobby.relay.process import RelayProcess;"
+        f"print(RelayProcess({address}, GATE).pid, flush=True); input()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(
+        [sys.executable, "-c", script], cwd=pytestconfig.rootpath, **pipes
+    ) as lobby:
+        relay = psutil.Process(int(lobby.stdout.readline()))
+        lobby.kill()
+
+    def ended():
+        with suppress(psutil.NoSuchProcess):
+            return relay.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    assert until(ended)
