@@ -9,7 +9,7 @@ import zmq
 
 from lobby.relay.passes import Gate
 from lobby.relay.streams import Streams
-from lobby.relay.switchboard import Outgoing, Switchboard
+from lobby.relay.switchboard import Switchboard
 from netcode.links.link import Address
 from netcode.links.relay_wire import MAX_MESSAGE
 
@@ -64,28 +64,27 @@ class Relay:
             self._udp.close()
 
     def _serve_udp(self) -> None:
-        receive, handle, send = self._udp.recvfrom, self._switchboard.handle, self._send
+        # Nearly every packet takes this path, so it makes no call that it can spare.
+        receive, send, handle = self._udp.recvfrom, self._udp.sendto, self._switchboard.handle
         for _ in range(MAX_BATCH):
             try:
                 message, source = receive(MAX_MESSAGE + 1)
+                if outgoing := handle(source, message):
+                    target, message = outgoing
+                    if isinstance(target[1], int):
+                        send(message, target)
+                    else:
+                        self._streams.send(target[1], message)
             except BlockingIOError:
                 return
-            except OSError:  # Windows reports here that an earlier datagram bounced.
+            except OSError:  # No route; or, on Windows, an earlier datagram bounced.
                 continue
-            if outgoing := handle(source, message):
-                send(outgoing)
 
     def _serve_streams(self) -> None:
         for source, message in self._streams.receive():
-            if outgoing := self._switchboard.handle(source, message):
-                self._send(outgoing)
-
-    def _send(self, outgoing: Outgoing) -> None:
-        target, message = outgoing
-        if isinstance(target[1], bytes):
-            self._streams.send(target[1], message)
-            return
-        try:  # noqa: SIM105 (suppress() would cost a tenth of a packet's time)
-            self._udp.sendto(message, target)
-        except OSError:
-            pass
+            match self._switchboard.handle(source, message):
+                case (_, bytes(connection)), reply:
+                    self._streams.send(connection, reply)
+                case target, reply:
+                    with suppress(OSError):
+                        self._udp.sendto(reply, target)

@@ -66,18 +66,18 @@ class Switchboard:
 
     def handle(self, source: Source, message: bytes) -> Outgoing | None:
         seat = self._seats.get(source)
-        if seat is None or message[1:HEAD_BYTES] != seat.send_head[1:]:
-            reply = self._answer_stranger(source, message)
-            return (source, reply) if reply and len(reply) <= len(message) else None
-        if seat.allowance <= 0 or len(message) > MAX_MESSAGE:
-            return None
-        seat.allowance -= 1
-        if message.startswith(seat.send_head):
+        if seat is not None and message[:HEAD_BYTES] == seat.send_head:
+            seat.allowance -= 1
             to = seat.opposite
-            return (to.source, to.deliver_head + message[HEAD_BYTES:]) if to else None
-        if message.startswith((PING, BIND)):
-            return source, BOUND + message[1:HEAD_BYTES]
-        return None
+            if to is None or seat.allowance < 0 or len(message) > MAX_MESSAGE:
+                return None
+            return to.source, to.deliver_head + message[HEAD_BYTES:]
+        kind, tag = message[:1], message[1:HEAD_BYTES]
+        if seat is not None and kind in (PING, BIND) and SEND + tag == seat.send_head:
+            seat.allowance -= 1
+            return (source, BOUND + tag) if seat.allowance >= 0 else None
+        reply = self._answer_stranger(source, message)
+        return (source, reply) if reply and len(reply) <= len(message) else None
 
     def tick(self, now: float) -> None:
         """Renew the allowances, and free the seats that are idle or expired."""

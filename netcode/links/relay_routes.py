@@ -50,7 +50,10 @@ class ZmqRoute:
         source = f"{bind}:0;" if bind else ""
         self._endpoint = f"tcp://{source}{relay[0]}:{relay[1]}"
         self._context = zmq.Context()
-        self._dial()
+        self.socket = self._dial()
+        self._connection = b""
+        self._reassembly = Reassembly()
+        self._heard = 0.0
 
     def send(self, message: bytes) -> None:
         if self._connection:
@@ -78,17 +81,15 @@ class ZmqRoute:
     def close(self) -> None:
         self._context.destroy(linger=0)
 
-    def _dial(self) -> None:
-        self._connection: bytes = b""
-        self._heard: float = 0.0
-        self._reassembly: Reassembly = Reassembly()
-        self.socket: zmq.Socket[bytes] = self._context.socket(zmq.STREAM)
-        self.socket.setsockopt(zmq.SNDHWM, 64)
-        self.socket.setsockopt(zmq.RCVHWM, 256)
-        self.socket.setsockopt(zmq.RECONNECT_IVL, 100)
-        self.socket.setsockopt(zmq.CONNECT_TIMEOUT, 1000)
-        self.socket.connect(self._endpoint)
+    def _dial(self) -> "zmq.Socket[bytes]":
+        stream: zmq.Socket[bytes] = self._context.socket(zmq.STREAM)
+        stream.setsockopt(zmq.SNDHWM, 64)
+        stream.setsockopt(zmq.RCVHWM, 256)
+        stream.setsockopt(zmq.RECONNECT_IVL, 100)
+        stream.setsockopt(zmq.CONNECT_TIMEOUT, 1000)
+        stream.connect(self._endpoint)
+        return stream
 
     def _redial(self) -> None:
         self.socket.close(linger=0)
-        self._dial()
+        self.socket, self._connection, self._reassembly = self._dial(), b"", Reassembly()

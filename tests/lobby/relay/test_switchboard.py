@@ -111,7 +111,7 @@ def test_idle_and_expired_seats_are_freed():
     for second in range(1, 100):
         assert board.handle(ADA, PING) == (ADA, BOUND)
         board.tick(NOW + second)
-        assert (BOB in board) == (second <= limits.IDLE_SECONDS)
+        assert (BOB in board) == (second < limits.IDLE_SECONDS)
     board.tick(NOW + 100)
     assert len(board) == 0
 
