@@ -1,19 +1,17 @@
 """400 matches through one relay process, by UDP on loopback.
 
 800 sockets each send 60 packets of 150 bytes a second, evenly spread, for three runs of four
-seconds; every packet of every run counts. The relay is held to one core and the sender to another.
+seconds; every packet of every run counts. The relay forwards on one thread; the sender is another.
 A packet's delay runs from just before it is sent to the kernel's stamp of its arrival. The baseline
 is the same traffic sent straight from socket to socket.
 """
 
-import os
 from contextlib import closing
 
 import psutil
 
 from lobby.relay.process import RelayProcess
 from tests.bench.figure import Figure, percentile
-from tests.support.needs import need
 from tests.support.relay_load import RelayLoad
 from tests.support.relaying import GATE, free_port, make_pass
 
@@ -21,24 +19,17 @@ MATCHES, RUNS, SECONDS = 400, 3, 4
 
 
 def measure():
-    need(hasattr(os, "sched_setaffinity"), "Linux")
-    cores = sorted(os.sched_getaffinity(0))
     port = free_port()
     passes = [make_pass(slot, match) for match in range(MATCHES) for slot in (0, 1)]
     with (
         closing(RelayProcess(("127.0.0.1", port), GATE)) as relay,
         closing(RelayLoad(port, passes)) as load,
     ):
-        os.sched_setaffinity(relay.pid, cores[-1:])
-        os.sched_setaffinity(0, cores[:1])
-        try:
-            direct, _ = load.delays_ms(1, direct=True)
-            process = psutil.Process(relay.pid)
-            before = sum(process.cpu_times()[:2])
-            runs = [load.delays_ms(SECONDS) for _ in range(RUNS)]
-            cpu = sum(process.cpu_times()[:2]) - before
-        finally:
-            os.sched_setaffinity(0, cores)
+        direct, _ = load.delays_ms(1, direct=True)
+        process = psutil.Process(relay.pid)
+        before = sum(process.cpu_times()[:2])
+        runs = [load.delays_ms(SECONDS) for _ in range(RUNS)]
+        cpu = sum(process.cpu_times()[:2]) - before
     delays = [delay for run, _ in runs for delay in run]
     yield Figure("Packets offered to the relay", load.rate, "a second", at_least=47_500)
     for percent, limit in ((50, None), (99, 5)):

@@ -100,7 +100,7 @@ def test_a_forged_source_without_the_tag_spends_none_of_the_players_allowance():
 def test_a_seat_has_a_size_limit_and_an_allowance_each_second():
     board = seated_pair()
     largest = HELLO.ljust(wire.MAX_MESSAGE)
-    assert board.handle(ADA, largest + b"!") is None
+    assert board.handle(BOB, largest + b"!") is None
     assert sum(bool(board.handle(ADA, largest)) for _ in range(1000)) == limits.PACKETS_PER_SEAT
     board.tick(NOW + 1)
     assert board.handle(ADA, HELLO) == (BOB, DELIVERED)
