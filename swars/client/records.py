@@ -99,7 +99,8 @@ def record_match(snapshot: Snapshot, initials: str = "") -> Recorded:
     stage, outcome = snapshot.stage, snapshot.outcome
     if not stage or not outcome or stage.slot is None or stage.tick <= 0:
         return Recorded()
-    if (result := outcome.results[stage.slot]) is Result.ABORTED:
+    result = outcome.results[stage.slot]
+    if result is Result.ABORTED or outcome.reason == "tutorial":
         return Recorded()
     name = stage.header.names[stage.slot]
     mode, seat = stage.mode, f"{stage.header.match_id.hex()}-{stage.slot + 1}"

@@ -13,6 +13,7 @@ import tomlkit
 from netcode.header import MAX_NAME
 from netcode.packing import printable
 from swars.client import typed_toml
+from swars.client.controls import RESERVED
 from swars.client.home import settings_folder
 from swars.client.storage import cause, locked, read_at_most, replace_contents
 from swars.client.typed_toml import BadLine, line_of
@@ -20,8 +21,8 @@ from swars.client.typed_toml import BadLine, line_of
 VERSION = 1
 MAX_BYTES = 64 * 1024
 NAMED_INPUTS = (
-    *("left_click", "right_click", "middle_click"),
-    *("space", "shift", "enter", "up", "down", "left", "right"),
+    *("left_click", "right_click", "middle_click", "ctrl+left_click", "space", "shift", "enter"),
+    *("tab", "backspace", "home", "end", "up", "down", "left", "right"),
 )
 HEADING = f"""\
 # SWARS settings. Edit them here or in the game, which keeps your comments.
@@ -91,8 +92,8 @@ class SettingsFile:
         self.problem = f"{self.path}, {fault}. No setting is saved until that is mended."
 
 
-def checked_initials(value: object) -> str:
-    initials = _text(value).upper()
+def _initials(value: object) -> str:
+    initials = unicodedata.normalize("NFKC", _text(value)).upper()
     if len(initials) > 3 or not all(letter.isalnum() for letter in initials):
         raise ValueError("must be up to three letters or digits")
     return initials
@@ -151,7 +152,7 @@ def _normal(word: str) -> str:
 
 def _version(value: object) -> int:
     if type(value) is not int or value < 1:
-        raise ValueError(f"must be {VERSION}")
+        raise ValueError(f"must be {VERSION}, without quotes")
     if value > VERSION:
         raise ValueError(f"{value} is newer than this SWARS, which reads {VERSION}; upgrade SWARS")
     return value
@@ -180,7 +181,7 @@ def _folder(value: object) -> Path | None:
 
 def _volume(value: object) -> int:
     if type(value) is not int or not 0 <= value <= 100:
-        raise ValueError("must be a whole number from 0 to 100")
+        raise ValueError("must be a whole number from 0 to 100, without quotes")
     return value
 
 
@@ -211,10 +212,10 @@ def _keys(value: object) -> dict[str, tuple[str, ...]]:
 def _input(action: str, value: object) -> str:
     if isinstance(value, str):
         name = _normal(re.sub(r"\s*\+\s*", "+", value))
-        key = re.sub(r"^(ctrl\+|shift\+|alt\+)+", "", name)
-        if name == "q":
-            raise _BadBinding(action, "cannot take q, which quits")
-        if key in NAMED_INPUTS or (len(key) == 1 and key.isprintable()):
+        if name in RESERVED:
+            raise _BadBinding(action, f"cannot take {name}, which the game itself uses")
+        one_key = re.fullmatch(r"(ctrl\+|shift\+)?(\S|f[1-9]|f1[0-2]|tab|backspace)", name)
+        if name in NAMED_INPUTS or (one_key and name.isprintable()):
             return name
     raise _BadBinding(action, f"takes a letter or one of {', '.join(NAMED_INPUTS)}, in quotes")
 
@@ -222,7 +223,7 @@ def _input(action: str, value: object) -> str:
 _CHECKS: dict[str, Callable[[object], Any]] = {
     "version": _version,
     "name": _name,
-    "initials": checked_initials,
+    "initials": _initials,
     "shared_folder": _folder,
     "volume": _volume,
     "mute": _switch,

@@ -9,6 +9,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from netcode.packing import printable
 
+_BEFORE_QUOTES = re.compile(r"""^[^"'#\n]+""", re.MULTILINE)
 _BOOLEAN = re.compile(r"^([^=#\n]+=[ \t]*)(true|false)\b", re.IGNORECASE | re.MULTILINE)
 _WINDOWS_PATH = re.compile(r"""^([^=#\n]+=[ \t]*)"((?:[A-Za-z]:|\\|~)\\[^"\n]*)\"""", re.MULTILINE)
 
@@ -21,6 +22,7 @@ class BadLine(ValueError):
 def parse(data: bytes) -> tomlkit.TOMLDocument:
     """The document with its comments, and with LF line ends. May raise BadLine."""
     text = re.sub(r"\r\n?", "\n", _decoded(data))
+    text = _BEFORE_QUOTES.sub(lambda found: found[0].replace("\N{NO-BREAK SPACE}", " "), text)
     text = _BOOLEAN.sub(lambda found: found[1] + found[2].lower(), text)
     text = _WINDOWS_PATH.sub(_escaped, text)
     try:
@@ -31,10 +33,10 @@ def parse(data: bytes) -> tomlkit.TOMLDocument:
 
 
 def line_of(document: tomlkit.TOMLDocument, key: str) -> int:
-    """Where a key or table is named. tomlkit keeps no positions."""
+    """Where a key or table is last named. tomlkit keeps no positions."""
     named = re.compile(rf"""^[^#]*?(?<![\w-]){re.escape(key)}["' \t]*[=\].]""")
     lines = document.as_string().split("\n")
-    return next((number for number, line in enumerate(lines, 1) if named.match(line)), 1)
+    return max((number for number, line in enumerate(lines, 1) if named.match(line)), default=1)
 
 
 def _decoded(data: bytes) -> str:
