@@ -21,8 +21,7 @@ def square_roots(values: Integers) -> Integers:
 
 def divided(values: Integers, by: Integers | int) -> Integers:
     """Rounds toward zero, so that mirrored values give mirrored results, which `//` does not."""
-    quotients: Integers = np.sign(values) * (np.abs(values) // by)
-    return quotients
+    return (np.sign(values) * (np.abs(values) // by)).astype(np.int64, copy=False)
 
 
 def as_bytes(arrays: Iterable[Integers]) -> bytes:

@@ -13,6 +13,10 @@ HEIGHT = FIELD_HEIGHT * UNIT
 
 Vector = tuple[int, int]
 
+_ONE = 1 << 30
+_RIGHT_ANGLE = 1_686_629_713
+"""Half of pi, times `_ONE`."""
+
 
 def per_tick(pixels_a_second: int) -> int:
     return pixels_a_second * UNIT // TICK_RATE
@@ -20,6 +24,48 @@ def per_tick(pixels_a_second: int) -> int:
 
 def to_pixels(vector: Vector) -> Point:
     return vector[0] / UNIT, vector[1] / UNIT
+
+
+def from_pixels(x: int, y: int) -> Vector:
+    return x * UNIT, y * UNIT
+
+
+def plus(a: Vector, b: Vector) -> Vector:
+    return a[0] + b[0], a[1] + b[1]
+
+
+def minus(a: Vector, b: Vector) -> Vector:
+    return a[0] - b[0], a[1] - b[1]
+
+
+def dot(a: Vector, b: Vector) -> int:
+    return a[0] * b[0] + a[1] * b[1]
+
+
+def cross(a: Vector, b: Vector) -> int:
+    """Positive when `b` points to the left of `a`."""
+    return a[0] * b[1] - a[1] * b[0]
+
+
+def turned(vector: Vector, quarters: int) -> Vector:
+    """Turned anticlockwise by that many right angles."""
+    x, y = vector
+    return ((x, y), (-y, x), (-x, -y), (y, -x))[quarters % 4]
+
+
+def length_of(vector: Vector) -> int:
+    return isqrt(dot(vector, vector))
+
+
+def on_circle(radius: int, part: int, whole: int) -> Vector:
+    """The point `part / whole` of a turn round a circle. `math.sin` differs between computers."""
+    quarters, rest = divmod(4 * part, whole)
+    angle = _RIGHT_ANGLE * rest // whole
+    cosine = sine = _ONE
+    for order in (12, 10, 8, 6, 4, 2):  # Taylor's series, by Horner's rule.
+        cosine = _ONE - (cosine * angle * angle >> 60) // (order * (order - 1))
+        sine = _ONE - (sine * angle * angle >> 60) // (order * (order + 1))
+    return turned((radius * cosine >> 30, radius * sine * angle >> 60), quarters)
 
 
 def scaled(vector: Vector, length: int) -> Vector:

@@ -1,5 +1,6 @@
 """How the duel looks."""
 
+from collections.abc import Sequence
 from math import atan2
 
 from netcode.game import TICK_RATE
@@ -16,7 +17,6 @@ TORPEDO_RADIUS = 4
 
 def duel_scene(duel: Duel, state: DuelState, view: View) -> Scene:
     options, inset = duel.options, duel.inset(state)
-    ticks_left = options.time_limit * TICK_RATE - state.tick
     return Scene(
         bodies=tuple(
             body
@@ -25,15 +25,11 @@ def duel_scene(duel: Duel, state: DuelState, view: View) -> Scene:
         ),
         crowds=(torpedo_crowd(state.torpedoes),),
         lines=(_closing_edge(inset),) if inset[0] else (),
-        gauges=tuple(
-            Gauge("rounds", ship.gun.rounds, options.magazine, slot)
-            for slot, ship in enumerate(state.ships)
-            if options.magazine
-        ),
+        gauges=magazines(state.ships, options.magazine),
         events=as_events(state.happenings),
         tallies=_tallies(duel, state),
         goal=options.score_to,
-        seconds_left=-(-ticks_left // TICK_RATE) if options.time_limit else None,
+        seconds_left=seconds_left(options.time_limit, state.tick),
     )
 
 
@@ -56,6 +52,15 @@ def ship_bodies(ship: Ship, slot: int, radius: int, view: View) -> tuple[Body, .
         return (hull,)
     place = to_pixels(ship.destination)
     return Body(f"marker {place}", Look.MARKER, place, MARKER_RADIUS, side=slot), hull
+
+
+def magazines(ships: Sequence[Ship], size: int) -> tuple[Gauge, ...]:
+    gauges = (Gauge("rounds", ship.gun.rounds, size, slot) for slot, ship in enumerate(ships))
+    return tuple(gauges) if size else ()
+
+
+def seconds_left(time_limit: int, tick: int) -> int | None:
+    return time_limit - tick // TICK_RATE if time_limit else None
 
 
 def torpedo_crowd(torpedoes: Torpedoes) -> Crowd:

@@ -1,0 +1,135 @@
+"""The duel among planets. It is the duel's own phases, with terrain's between them."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from netcode.game import TICK_RATE, Command, Commands, Outcome, Rules, RulesError
+from netcode.packing import pack
+from swars.modes.arrays import Integers, as_bytes
+from swars.modes.classic.rules import Duel, DuelState
+from swars.modes.classic.ship import Ship, clamped
+from swars.modes.classic.torpedoes import Torpedoes
+from swars.modes.fixed import HEIGHT, UNIT, WIDTH, Vector, minus, plus
+from swars.modes.happenings import Happening, remember
+from swars.modes.levels.schema import parse_level
+from swars.modes.mode import checked_integers
+from swars.modes.orbit.gravity import Gravity
+from swars.modes.terrain.layout import Layout
+from swars.modes.terrain.sky import Sky, Terrain
+from swars.scene import Effect
+
+TORPEDO_LIFE = 6 * TICK_RATE
+"""Or one caught by a planet, or between two mouths, would fly for ever."""
+SAFE_TICKS = 90
+"""For how long nothing should run into a ship that has just respawned."""
+SAFE_BERTH = 40 * UNIT
+FIRST_WARP_ORDINAL = 1 << 20
+"""Those below it name respawns."""
+
+parse_arena = partial(parse_level, Layout)
+
+
+class OrbitState(NamedTuple):
+    duel: DuelState
+    sky: Sky
+    fired_at: Integers
+    """The tick, for each torpedo."""
+    jumps: tuple[int, ...] = (0, 0)
+    """How often each ship has been through a wormhole."""
+
+
+class Orbit:
+    players = 2
+
+    def __init__(self, rules: Rules) -> None:
+        checked_integers(rules.options, {"closing_after_seconds": (0, 0)})
+        self.duel = Duel(rules)
+        self.options = self.duel.options
+        self.terrain = Terrain(parse_arena(rules.options.get("level")))
+        self._top_speed = 2 * self.duel.torpedo_speed
+        self.gravity = Gravity(self.terrain, self._top_speed)
+        start = self.start(0)
+        for player, ship in enumerate(start.duel.ships, 1):
+            if self.terrain.crashes(start.sky, ship.place):
+                x, y = ship.place[0] // UNIT, ship.place[1] // UNIT
+                raise RulesError(f"Player {player} starts at {x}, {y}. Keep the arena clear there.")
+
+    def start(self, seed: int) -> OrbitState:
+        return OrbitState(self.duel.start(seed), self.terrain.start(), np.zeros(0, np.int64))
+
+    def validate(self, command: Command) -> bool:
+        return self.duel.validate(command)
+
+    def step(self, state: OrbitState, commands: Commands) -> OrbitState:
+        (seed, tick, before, torpedoes, _, past), sky, fired_at, jumps = state
+        duel, terrain = self.duel, self.terrain
+        tick, sky = tick + 1, terrain.after(sky)
+        happened: list[Happening] = []
+        ships, torpedoes = duel.piloted(before, torpedoes, commands, tick, happened)
+
+        hits: dict[int, int] = {}
+        if count := torpedoes.owners.size:
+            if count > fired_at.size:
+                fired_at = np.append(fired_at, np.full(count - fired_at.size, tick, np.int64))
+            torpedoes = self.gravity.bent(sky, torpedoes).moved()
+            hits = duel.hits(before, ships, torpedoes, self._top_speed)
+            torpedoes, spent = self.gravity.met(sky, torpedoes)
+            spent += [*hits, *range(fired_at.searchsorted(tick - TORPEDO_LIFE, "right"))]
+            if (keep := torpedoes.survivors(spent)) is not None:
+                torpedoes, fired_at = torpedoes.only(keep), fired_at[keep]
+
+        for slot, ship in enumerate(ships):
+            if not ship.alive:
+                continue
+            if slot in hits.values() or terrain.crashes(sky, ship.place):
+                ships[slot] = duel.destroyed(ship, slot, tick, happened)
+            elif jump := terrain.jump(before[slot].place, ship.place):
+                ships[slot] = _carried(ship, jump)
+                ordinal = FIRST_WARP_ORDINAL + jumps[slot]
+                happened.append(Happening(tick, Effect.WARP, slot, ordinal, ships[slot].place))
+                jumps = (*jumps[:slot], jumps[slot] + 1, *jumps[slot + 1 :])
+
+        for slot, ship in enumerate(ships):
+            if ship.respawn_at == tick:
+                place = self._respawn_place(seed, slot, ships, torpedoes, sky)
+                ships[slot] = duel.respawned(ship, slot, place, tick, happened)
+
+        happenings = remember(past, happened, tick)
+        after = DuelState(seed, tick, tuple(ships), torpedoes, 0, happenings)
+        return OrbitState(after, sky, fired_at, jumps)
+
+    def digest(self, state: OrbitState) -> bytes:
+        plain = pack((state.sky.departures, state.jumps))
+        return plain + self.duel.digest(state.duel) + as_bytes([state.fired_at])
+
+    def score(self, state: OrbitState) -> tuple[int, ...]:
+        return self.duel.score(state.duel)
+
+    def outcome(self, state: OrbitState) -> Outcome | None:
+        return self.duel.outcome(state.duel)
+
+    def _respawn_place(
+        self, seed: int, slot: int, ships: list[Ship], torpedoes: Torpedoes, sky: Sky
+    ) -> Vector:
+        skies = [sky]
+        for _ in range(SAFE_TICKS):
+            skies.append(self.terrain.after(skies[-1]))
+
+        def is_clear(place: Vector) -> bool:
+            return not any(self.terrain.crashes(then, place, SAFE_BERTH) for then in skies[::6])
+
+        return self.duel.respawn_place(seed, slot, ships, torpedoes, is_clear)
+
+
+def _carried(ship: Ship, jump: Vector) -> Ship:
+    """With the rest of its course still to fly, as far as the field's edge."""
+    place, left = clamped(plus(ship.place, jump)), minus(ship.destination, ship.place)
+    part, whole = 1, 1
+    for at, way, size in zip(place, left, (WIDTH, HEIGHT), strict=True):
+        room = size - at if way > 0 else at
+        if room * whole < part * abs(way):
+            part, whole = room, abs(way)
+    x, y = (abs(way) * part // whole * (1 if way > 0 else -1) for way in left)
+    return ship._replace(place=place, destination=plus(place, (x, y)))

@@ -1,0 +1,28 @@
+"""How orbit looks: the duel, on terrain."""
+
+from dataclasses import replace
+
+from swars.modes.classic.scene import duel_scene
+from swars.modes.happenings import as_events
+from swars.modes.orbit.guideline import guideline
+from swars.modes.orbit.rules import Orbit, OrbitState
+from swars.modes.terrain.scene import terrain_bodies
+from swars.scene import FIELD_WIDTH, Label, Line, Scene, View
+
+GUIDELINE = "guideline"
+
+
+def orbit_scene(orbit: Orbit, state: OrbitState, view: View) -> Scene:
+    duel = duel_scene(orbit.duel, state.duel, view)
+    lines: tuple[Line, ...] = ()
+    if GUIDELINE in view.held and view.slot is not None:
+        track = guideline(orbit, state, view.slot, view.pointer)
+        lines = (Line(tuple(track[3::2]), view.slot, dotted=True),) if track[3:] else ()
+    title = Label(orbit.terrain.layout.title, (FIELD_WIDTH / 2, 600), 26)
+    return replace(
+        duel,
+        bodies=terrain_bodies(orbit.terrain, state.sky) + duel.bodies,
+        lines=lines,
+        labels=() if state.duel.tick else (title,),
+        events=duel.events + as_events(state.sky.happenings),
+    )

@@ -1,0 +1,166 @@
+"""The rodeo: commands, flight, crashes, the ranch and catches, in that order."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from netcode.game import TICK_RATE, Command, Commands, Outcome, Result, Rules, RulesError
+from netcode.packing import pack
+from swars.modes.classic.options import LIMITS
+from swars.modes.fixed import HEIGHT, UNIT, WIDTH, Vector, distance_squared, per_tick
+from swars.modes.happenings import Happening, Happenings, remember
+from swars.modes.mode import checked_integers
+from swars.modes.rodeo.controls import BAIL, is_command
+from swars.modes.rodeo.flight import Flight
+from swars.modes.rodeo.lasso import NOOSE
+from swars.modes.rodeo.level import MAX_COWS, parse_rodeo_level
+from swars.modes.rodeo.rider import Rider
+from swars.modes.terrain.sky import REMEMBERED_TICKS, Sky, Terrain
+from swars.scene import Effect
+
+WRECK_TICKS = 50
+
+
+class RodeoState(NamedTuple):
+    sky: Sky
+    riders: tuple[Rider, ...]
+    loose: tuple[int, ...]
+    """The cows that nobody has, in order."""
+    happenings: Happenings = ()
+
+
+class Rodeo:
+    """Nothing in it is random, so a flight that wins a level always does."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.players = rules.players
+        options = checked_integers(rules.options, {"time_limit": LIMITS["time_limit"]})
+        self.time_limit = options["time_limit"]
+        self.level = level = parse_rodeo_level(rules.options.get("level"))
+        self.terrain = Terrain(level)
+        self.reach = level.lasso_reach * UNIT
+        self.pad = Flight(level.start.place, (UNIT, 0))
+        self.cow_places = lru_cache(REMEMBERED_TICKS)(self._cow_places)
+        self._decay = per_tick(level.decay)
+        self._ranch, self._ranch_squared = level.ranch.place, (level.ranch.radius * UNIT) ** 2
+        if self.terrain.crashes(self.terrain.start(), self.pad.place):
+            raise RulesError("The start of this level is inside something solid. Move it.")
+
+    def start(self, seed: int) -> RodeoState:
+        riders = (Rider(self.pad, False, self.level.bursts),) * self.players
+        return RodeoState(self.terrain.start(), riders, tuple(range(len(self.level.cow))))
+
+    def validate(self, command: Command) -> bool:
+        return is_command(command)
+
+    def step(self, state: RodeoState, commands: Commands) -> RodeoState:
+        before, _, loose, past = state
+        sky = self.terrain.after(before)
+        happened: list[Happening] = []
+        riders = []
+        for slot, rider in enumerate(state.riders):
+            if commands[slot]:
+                rider = self._commanded(rider, slot, commands[slot], sky.tick, happened)
+            if rider.flying:
+                rider = self._flown(rider, slot, before, sky, happened)
+                if BAIL in commands[slot] or self._wrecked(rider.flight.place, sky):
+                    loose = tuple(sorted(loose + rider.cows))
+                    rider = self._crashed(rider, slot, sky.tick, happened)
+                elif rider.cows and self.ranch_open(rider) and self._at_ranch(rider):
+                    rider = self._home(rider, slot, sky.tick, happened)
+            elif rider.back_at == sky.tick:
+                rider = rider._replace(flight=self.pad, back_at=0)
+            riders.append(rider)
+        if any(rider.lasso for rider in riders):
+            loose = self._catch(riders, loose, sky.tick, happened)
+        return RodeoState(sky, tuple(riders), loose, remember(past, happened, sky.tick))
+
+    def digest(self, state: RodeoState) -> bytes:
+        return pack((state.sky.tick, state.sky.departures, state.riders, state.loose))
+
+    def score(self, state: RodeoState) -> tuple[int, ...]:
+        """In a race, the cows brought home. Alone, those in tow count too."""
+        alone = self.players == 1
+        return tuple(rider.delivered + alone * len(rider.cows) for rider in state.riders)
+
+    def outcome(self, state: RodeoState) -> Outcome | None:
+        herd, home = len(self.level.cow), [rider.delivered for rider in state.riders]
+        late = 0 < self.time_limit * TICK_RATE <= state.sky.tick
+        if self.players == 2:
+            if 2 * max(home) > herd or sum(home) == herd:
+                return Outcome.highest_wins(home, "score")
+            return Outcome.highest_wins(home, "time") if late else None
+        (rider,) = state.riders
+        if rider.delivered:
+            return Outcome((Result.WIN,), "ranch")
+        if rider.crashes and rider.back_at <= state.sky.tick + 1:
+            return Outcome((Result.LOSS,), "crash")
+        return Outcome((Result.LOSS,), "time") if late else None
+
+    def ranch_open(self, rider: Rider) -> bool:
+        """Alone it takes the whole herd, and in a race any cow."""
+        return len(rider.cows) >= (len(self.level.cow) if self.players == 1 else 1)
+
+    def _cow_places(self, tick: int) -> tuple[Vector, ...]:
+        return tuple(cow.place_at(tick) for cow in self.level.cow)
+
+    def _commanded(
+        self, rider: Rider, slot: int, commands: Sequence[Command], tick: int, log: list[Happening]
+    ) -> Rider:
+        for command in commands:
+            if obeyed := rider.obeyed(command, self.level):
+                rider, effect = obeyed
+                log.append(Happening(tick, effect, slot, rider.orders, *rider.flight[:2]))
+                rider = rider._replace(orders=rider.orders + 1)
+        return rider
+
+    def _flown(self, rider: Rider, slot: int, before: Sky, now: Sky, log: list[Happening]) -> Rider:
+        flight = rider.flight.flown(self.terrain, before, now, self._decay)
+        if jump := self.terrain.jump(rider.flight.place, flight.place):
+            flight = flight.carried(jump)
+            log.append(Happening(now.tick, Effect.WARP, slot, rider.jumps, flight.place))
+            rider = rider._replace(jumps=rider.jumps + 1)
+        lasso = rider.lasso.moved(self.reach) if rider.lasso else None
+        return Rider(flight, True, rider.bursts, lasso, *rider[4:])
+
+    def _wrecked(self, place: Vector, sky: Sky) -> bool:
+        lost = not (0 <= place[0] <= WIDTH and 0 <= place[1] <= HEIGHT)
+        return lost or self.terrain.crashes(sky, place)
+
+    def _at_ranch(self, rider: Rider) -> bool:
+        return distance_squared(rider.flight.place, self._ranch) <= self._ranch_squared
+
+    def _crashed(self, rider: Rider, slot: int, tick: int, log: list[Happening]) -> Rider:
+        log.append(Happening(tick, Effect.KILL, slot, rider.flights, rider.flight.place))
+        return self._landed(rider)._replace(back_at=tick + WRECK_TICKS, crashes=rider.crashes + 1)
+
+    def _home(self, rider: Rider, slot: int, tick: int, log: list[Happening]) -> Rider:
+        log.append(Happening(tick, Effect.FANFARE, slot, rider.flights, self._ranch))
+        delivered = rider.delivered + len(rider.cows)
+        return self._landed(rider)._replace(back_at=tick + WRECK_TICKS, delivered=delivered)
+
+    def _landed(self, rider: Rider) -> Rider:
+        return rider._replace(flying=False, bursts=self.level.bursts, lasso=None, cows=())
+
+    def _catch(
+        self, riders: list[Rider], loose: tuple[int, ...], tick: int, log: list[Happening]
+    ) -> tuple[int, ...]:
+        """The nearer noose takes a cow. Two that are exactly as near foul each other."""
+        places = self.cow_places(tick)
+        claims: dict[int, tuple[int, int]] = {}
+        for slot, rider in enumerate(riders):
+            if loose and rider.lasso and not rider.lasso.returning:
+                end = rider.lasso.end(rider.flight.place)
+                gap, cow = min((distance_squared(end, places[cow]), cow) for cow in loose)
+                if gap <= NOOSE * NOOSE:
+                    claims[slot] = gap, cow
+        for slot, (gap, cow) in claims.items():
+            rider = riders[slot]
+            rival_gap, rival_cow = claims.get(1 - slot, (0, None))
+            if rider.lasso and (rival_cow != cow or gap < rival_gap):
+                lasso = rider.lasso._replace(returning=True, cow=cow)
+                riders[slot] = rider._replace(lasso=lasso, cows=(*rider.cows, cow))
+                loose = tuple(other for other in loose if other != cow)
+                ordinal = rider.flights * MAX_COWS + cow
+                log.append(Happening(tick, Effect.PICKUP, slot, ordinal, places[cow]))
+        return loose

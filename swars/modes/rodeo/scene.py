@@ -1,0 +1,150 @@
+"""How the rodeo looks."""
+
+from collections.abc import Iterator
+from math import atan2, sin
+
+from netcode.game import TICK_RATE, Command
+from swars.modes.classic.controls import click
+from swars.modes.classic.scene import seconds_left
+from swars.modes.fixed import UNIT, Vector, length_of, minus, plus, scaled, to_pixels, turned
+from swars.modes.happenings import as_events
+from swars.modes.rodeo.controls import BURST, POINT, THROWS
+from swars.modes.rodeo.guideline import guideline
+from swars.modes.rodeo.rider import Rider
+from swars.modes.rodeo.rules import Rodeo, RodeoState
+from swars.modes.terrain.scene import terrain_bodies
+from swars.scene import (
+    FIELD_WIDTH,
+    NEUTRAL,
+    Body,
+    Effect,
+    Gauge,
+    Label,
+    Line,
+    Look,
+    Scene,
+    Tally,
+    View,
+)
+
+SHIP_RADIUS = 18
+COW_RADIUS = 22
+TOWED_RADIUS = 13
+TOW_GAP = 30 * UNIT
+FLAME_TICKS = 24
+GUIDELINE_LENGTH = 620 * UNIT
+GUIDELINE_TICKS = 240
+DOT_GAP = 14 * UNIT
+
+
+def rodeo_scene(rodeo: Rodeo, state: RodeoState, view: View) -> Scene:
+    level, tick, riders = rodeo.level, state.sky.tick, state.riders
+    watched = riders if view.slot is None else (riders[view.slot],)
+    shut = not any(map(rodeo.ranch_open, watched)) and not rodeo.outcome(state)
+    ranch = Body("ranch", Look.RANCH, to_pixels(level.ranch.place), level.ranch.radius, faint=shut)
+    pad = Body("pad", Look.HALO, to_pixels(rodeo.pad.place), 2 * SHIP_RADIUS)
+    bodies = [pad, *terrain_bodies(rodeo.terrain, state.sky), ranch, *_loose_cows(rodeo, state)]
+    lines = list(_guidelines(rodeo, state, view))
+    for slot, rider in enumerate(riders):
+        if not rider.back_at:
+            bodies += _rider_bodies(rodeo, state, slot, view)
+            lines += _ropes(rider, slot)
+    labels = [Label(level.hint, (FIELD_WIDTH / 2, 74), 15)]
+    if not any(rider.flights for rider in watched):
+        labels.append(Label(level.title, (FIELD_WIDTH / 2, 600), 26))
+    return Scene(
+        bodies=tuple(bodies),
+        lines=tuple(lines),
+        labels=tuple(label for label in labels if label.text),
+        gauges=tuple(
+            Gauge("bursts", rider.bursts, level.bursts, slot)
+            for slot, rider in enumerate(riders)
+            if level.bursts
+        ),
+        events=as_events(state.happenings + state.sky.happenings),
+        tallies=(
+            Tally("Flights", tuple(str(rider.flights) for rider in riders)),
+            Tally("Crashes", tuple(str(rider.crashes) for rider in riders)),
+        ),
+        goal=len(level.cow) if rodeo.players == 1 else len(level.cow) // 2 + 1,
+        seconds_left=seconds_left(rodeo.time_limit, tick),
+    )
+
+
+def _loose_cows(rodeo: Rodeo, state: RodeoState) -> Iterator[Body]:
+    tick = state.sky.tick
+    now, following = rodeo.cow_places(tick), rodeo.cow_places(tick + 1)
+    for cow in state.loose:
+        velocity = to_pixels(minus(following[cow], now[cow]))
+        sway = 0.25 * sin(tick / 25 + 2 * cow)
+        yield Body(f"cow {cow}", Look.COW, to_pixels(now[cow]), COW_RADIUS, velocity, sway)
+
+
+def _rider_bodies(rodeo: Rodeo, state: RodeoState, slot: int, view: View) -> Iterator[Body]:
+    rider = state.riders[slot]
+    place, heading = rider.flight[:2]
+    velocity = to_pixels(heading) if rider.flying else (0, 0)
+    life = f"{slot} flight {rider.flights} jump {rider.jumps}"
+    for cow, at in _towed(rider):
+        yield Body(f"cow {cow} of {life}", Look.COW, to_pixels(at), TOWED_RADIUS, velocity)
+    if rider.lasso:
+        end = to_pixels(rider.lasso.end(place))
+        yield Body(f"noose {slot} {rider.orders}", Look.RING, end, 16, velocity, side=slot)
+    elif rider.flying and slot == view.slot:
+        for side in THROWS:
+            end = to_pixels(plus(place, scaled(turned(heading, side), rodeo.reach)))
+            yield Body(f"reach {side} {life}", Look.RING, end, 7, velocity, side=slot, faint=True)
+    dx, dy = to_pixels(heading)
+    if rider.waiting and slot == view.slot:
+        dx, dy = view.pointer[0] - place[0] / UNIT, view.pointer[1] - place[1] / UNIT
+    recent = (h for h in state.happenings if h.tick > state.sky.tick - FLAME_TICKS)
+    yield Body(
+        f"ship {life}",
+        Look.SHIP,
+        to_pixels(place),
+        SHIP_RADIUS,
+        velocity,
+        atan2(dy, dx),
+        slot,
+        thrusting=any((h.effect, h.side) == (Effect.BURST, slot) for h in recent),
+        faint=rider.waiting and view.slot not in (slot, None),
+    )
+
+
+def _towed(rider: Rider) -> Iterator[tuple[int, Vector]]:
+    place, velocity = rider.flight[:2]
+    for n, cow in enumerate(rider.cows, 1):
+        if rider.lasso and rider.lasso.cow == cow:
+            yield cow, rider.lasso.end(place)
+        else:
+            yield cow, minus(place, scaled(velocity, n * TOW_GAP + TOW_GAP // 4))
+
+
+def _ropes(rider: Rider, slot: int) -> Iterator[Line]:
+    place = rider.flight.place
+    ends = [at for _, at in _towed(rider)][-2:]
+    if rider.lasso:
+        ends.append(rider.lasso.end(place))
+    for end in dict.fromkeys(ends):
+        yield Line((to_pixels(place), to_pixels(end)), slot)
+
+
+def _guidelines(rodeo: Rodeo, state: RodeoState, view: View) -> Iterator[Line]:
+    """Where the ship is going; from an orbit, also where a burst now would take it."""
+    if view.slot is None or state.riders[view.slot].back_at:
+        return
+    rider = state.riders[view.slot]
+    speed = length_of(rider.flight.velocity) + 1
+    courses: list[tuple[list[Command], int, int]] = [([], GUIDELINE_LENGTH, view.slot)]
+    if rider.waiting:
+        launch = click(POINT, round(view.pointer[0]), round(view.pointer[1]))
+        speed = rodeo.level.launch_speed * UNIT // TICK_RATE
+        courses = [([launch], GUIDELINE_LENGTH, view.slot)]
+    elif rider.flight.orbit and rider.bursts:
+        courses = [([], GUIDELINE_LENGTH // 4, NEUTRAL), ([BURST], GUIDELINE_LENGTH, view.slot)]
+    for commands, length, side in courses:
+        ticks = min(length // speed, GUIDELINE_TICKS)
+        track = guideline(rodeo, state, view.slot, commands, ticks)
+        stride = max(DOT_GAP // speed, 3)
+        if dots := tuple(track[2 * stride :: stride]):
+            yield Line(dots, side, dotted=True)

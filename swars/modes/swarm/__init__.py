@@ -1,0 +1,39 @@
+"""Waves of flocking enemies, faced alone or together."""
+
+from pathlib import Path
+
+from netcode.game import Options
+from swars.modes.classic.controls import CONTROLS
+from swars.modes.classic.options import DuelOptions
+from swars.modes.levels.files import LEVELS
+from swars.modes.mode import Board, Mode, Setup
+from swars.modes.swarm.bot import SwarmBot
+from swars.modes.swarm.rules import Swarm, SwarmState
+from swars.modes.swarm.scene import swarm_scene
+from swars.modes.swarm.waves import load_waves
+
+WAVES = LEVELS / "swarm" / "levels.csv"
+LIVES = 3
+# The magazine refills as fast as a hand can click, so only an auto-clicker loses by it.
+SHIPS = DuelOptions(
+    time_limit=1800, torpedo_speed=720, kill_radius=20, respawn_ticks=70, magazine=8, reload_ticks=9
+)
+
+
+def _options(setup: Setup) -> Options:
+    ships = SHIPS.as_asked(Setup(time_limit=setup.time_limit or None))
+    return {**ships, "lives": LIVES, "level": load_waves(Path(setup.level or WAVES))}
+
+
+SWARM: Mode[Swarm, SwarmState] = Mode(
+    name="swarm",
+    version=1,
+    summary="Hold out against flocking waves, alone or together.",
+    options=_options,
+    game=Swarm,
+    controls=CONTROLS,
+    scene=swarm_scene,
+    bot=SwarmBot,
+    players=(1, 2),
+    board=Board.SCORE,
+)

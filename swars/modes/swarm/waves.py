@@ -1,0 +1,139 @@
+"""A waves table: as the rules carry it, and as a spreadsheet saves it."""
+
+import csv
+import io
+import re
+import unicodedata
+from dataclasses import asdict, dataclass, fields
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+
+from netcode.game import Options, RulesError
+from netcode.packing import printable
+from swars.modes.levels.files import about_file, read_text
+from swars.modes.levels.schema import FORMAT, check_format, number, parse_level, tables
+
+MAX_WAVES = 100
+LIMITS = {
+    "wave": (1, MAX_WAVES),
+    "drones": (0, 300),
+    "darts": (0, 150),
+    "brutes": (0, 50),
+    "speed": (50, 200),
+}
+COUNTS = "drones", "darts", "brutes"
+DELIMITERS = ",;\t|"
+
+Row = tuple[int, list[str]]
+"""Its number, as a spreadsheet shows it, and its cells."""
+
+
+@dataclass(frozen=True)
+class Wave:
+    drones: int = number(*LIMITS["drones"], 0)
+    darts: int = number(*LIMITS["darts"], 0)
+    brutes: int = number(*LIMITS["brutes"], 0)
+    speed: int = number(*LIMITS["speed"], 100)
+    """In percent."""
+
+
+@dataclass(frozen=True)
+class Waves:
+    format: int = number(1, FORMAT)
+    wave: tuple[Wave, ...] = tables(Wave, MAX_WAVES, least=1)
+
+
+parse_waves = partial(parse_level, Waves)
+
+
+def load_waves(path: Path) -> Options:
+    with about_file(path):
+        rows, header_at = _table(read_text(path))
+        for _, cells in rows[:header_at]:
+            if version := re.search(r"swars waves\W+format\W*(\d{1,4})", " ".join(cells).lower()):
+                check_format(int(version[1]))
+        waves = _waves(rows[header_at], rows[header_at + 1 :])
+        return asdict(parse_waves({"format": FORMAT, "wave": waves}))
+
+
+def _table(text: str) -> tuple[list[Row], int]:
+    """The rows that are not blank, split in the way that reveals a header, and which that is."""
+    text = unicodedata.normalize("NFKC", text)
+    for delimiter in DELIMITERS:
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        try:
+            numbered = [(n, [cell.strip() for cell in cells]) for n, cells in enumerate(reader, 1)]
+        except csv.Error as error:
+            raise RulesError(f"Row {reader.line_num} cannot be read: {error}.") from None
+        rows = [(n, cells) for n, cells in numbered if any(cells) and cells[0][:1] != "#"]
+        for index, (_, cells) in enumerate(rows):
+            names = set(map(_column, cells))
+            if "wave" in names and names & set(COUNTS):
+                return rows, index
+    raise RulesError(
+        f"No row names the columns. One must hold wave, and any of {', '.join(COUNTS)} and speed."
+    )
+
+
+def _column(heading: str) -> str:
+    """The column that a heading means: "Speed (%)" is speed, and "Drone" is drones."""
+    word = re.sub(r"[^a-z]", "", heading.lower())
+    return next((name for name in LIMITS if word.rstrip("s") == name.rstrip("s")), word)
+
+
+def _waves(header: Row, rows: list[Row]) -> list[dict[str, int]]:
+    names = [_column(heading) for heading in header[1]]
+    for index, name in enumerate(names):
+        where = f"Row {header[0]}, column {_letters(index)}"
+        if name in LIMITS and name in names[:index]:
+            raise RulesError(f"{where}: there is already a column {name}. Remove one of the two.")
+        if name and name not in LIMITS and not name.startswith(("note", "comment")):
+            heading, known = printable(header[1][index], 24), ", ".join([*LIMITS, "notes"])
+            raise RulesError(f"{where}: {heading!r} is not one of the columns {known}.")
+    waves: dict[int, dict[str, int]] = {}
+    for row, cells in rows:
+        if [_column(cell) for cell in cells] != names:  # A header may be repeated.
+            wave = _wave(row, names, cells)
+            if (ordinal := wave.pop("wave")) in waves:
+                where = f"Row {row}, column {_letters(names.index('wave'))} (wave)"
+                raise RulesError(f"{where}: there is already a wave {ordinal}.")
+            waves[ordinal] = wave
+    if not waves:
+        raise RulesError(f"There are no waves below the header in row {header[0]}.")
+    return [waves[ordinal] for ordinal in sorted(waves)]
+
+
+def _wave(row: int, names: list[str], cells: list[str]) -> dict[str, int]:
+    wave = {item.name: item.default for item in fields(Wave) if isinstance(item.default, int)}
+    if len(cells) <= max(index for index, name in enumerate(names) if name in ("wave", *COUNTS)):
+        raise RulesError(f"Row {row}, column {_letters(len(cells))}: the row stops short here.")
+    for index, cell in enumerate(cells):
+        name = names[index] if index < len(names) else None
+        where = f"Row {row}, column {_letters(index)}"
+        if name in LIMITS and (cell or name == "wave"):
+            wave[name] = _whole(cell, name, f"{where} ({name})")
+        elif cell and name is None:
+            raise RulesError(f"{where}: {printable(cell, 24)!r} is under no heading.")
+    if not any(wave[name] for name in COUNTS):
+        first = next(index for index, name in enumerate(names) if name in COUNTS)
+        raise RulesError(f"Row {row}, column {_letters(first)}: this wave has no enemies.")
+    return wave
+
+
+def _whole(cell: str, name: str, where: str) -> int:
+    least, most = LIMITS[name]
+    digits = cell.lstrip("'").removesuffix("%" if name == "speed" else "").strip()
+    # Not "1.000" or "1,000", which may be a thousand.
+    if re.fullmatch(r"\+?[0-9]{1,9}([.,][0-9]{1,2}|[.,][0-9]{1,9}[eE]\+?[0-9]{1,2})?", digits):
+        value = Decimal(digits.replace(",", "."))
+        if least <= value <= most and value == int(value):
+            return int(value)
+    raise RulesError(
+        f"{where}: {printable(cell, 24)!r} is not a whole number from {least} to {most}."
+    )
+
+
+def _letters(index: int) -> str:
+    """A column's name in a spreadsheet."""
+    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)

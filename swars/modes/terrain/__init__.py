@@ -1,0 +1,1 @@
+"""Planets, suns, asteroids and wormholes, shared by orbit and rodeo."""
