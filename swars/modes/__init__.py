@@ -1,9 +1,11 @@
 """Modes. What this package exports, with `swars.scene`, is the public interface for plug-ins."""
 
-from netcode.game import Command, Commands, Options, Outcome, Result, Rules, RulesError
+from netcode.game import TICK_RATE, Command, Commands, Options, Outcome, Result, Rules, RulesError
+from swars.modes.fixed import draw
 from swars.modes.mode import Board, Bot, Control, Mode, Setup, Skill, checked_integers
 
 __all__ = [
+    "TICK_RATE",
     "Board",
     "Bot",
     "Command",
@@ -18,4 +20,5 @@ __all__ = [
     "Setup",
     "Skill",
     "checked_integers",
+    "draw",
 ]

@@ -1,5 +1,6 @@
 """Finds modes by name, through the entry-point group `swars.modes`."""
 
+import re
 from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
@@ -8,6 +9,7 @@ from netcode.game import Game, Rules, RulesError
 from swars.modes.mode import AnyMode, Mode
 
 GROUP = "swars.modes"
+NAME_PATTERN = "[a-z0-9_-]{1,24}"
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,20 @@ def installed_modes() -> Catalogue:
 def find_mode(name: str) -> AnyMode:
     available = _entry_points()
     if name not in available:
-        raise RulesError(f"The mode {name} is not installed. There are: {', '.join(available)}.")
+        raise RulesError(
+            f"The mode {name} is not installed. There are: {', '.join(available)}. "
+            "For another, install the plug-in that provides it."
+        )
     try:
         mode = available[name].load()
+        if isinstance(mode, Mode):
+            mode.levels()  # Here, so that it cannot fail later, in a menu.
     except (Exception, SystemExit) as error:  # A plug-in can fail in any way.
         raise RulesError(f"The plug-in mode {name} failed to load: {error!r}.") from error
     if not isinstance(mode, Mode) or mode.name != name:
         raise RulesError(f"The plug-in mode {name} is not a Mode of that name.")
+    if not re.fullmatch(NAME_PATTERN, name):
+        raise RulesError(f"The plug-in mode {name} needs a name of 1 to 24 of a-z, 0-9, _ and -.")
     return mode
 
 
@@ -48,6 +57,10 @@ def open_game(rules: Rules) -> Game[Any]:
 def _entry_points() -> dict[str, EntryPoint]:
     """By name. Ours come first, and no plug-in can take one of their names."""
     found: dict[str, EntryPoint] = {}
-    for entry in sorted(entry_points(group=GROUP), key=lambda e: not e.value.startswith(GROUP)):
+    for entry in sorted(entry_points(group=GROUP), key=lambda e: not _is_ours(e)):
         found.setdefault(entry.name, entry)
     return found
+
+
+def _is_ours(entry: EntryPoint) -> bool:
+    return entry.value.startswith(f"{GROUP}.")

@@ -1,0 +1,57 @@
+"""The check that a mode is deterministic, safe to roll back, and safe against a stranger."""
+
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from swars.modes.check import determinism, strangers
+from swars.modes.check.trial import Fault, Trial, play
+from swars.modes.mode import AnyMode, Setup
+
+CHECKS: dict[str, Callable[[Sequence[Trial]], None]] = {
+    "The state holds no float": determinism.holds_no_float,
+    "Old states stay as they were": determinism.keeps_old_states,
+    "A rollback ends where a straight run does": determinism.rolls_back,
+    "Another process gets the same digests": determinism.agrees_with_another_process,
+    "The digest tells states apart": determinism.tells_states_apart,
+    "Odd commands are refused or harmless": strangers.survives_odd_commands,
+    "Odd options are refused or harmless": strangers.survives_odd_options,
+}
+
+
+class Finding(NamedTuple):
+    claim: str
+    fault: str | None
+    """None if the claim held."""
+
+
+def every_setup(mode: AnyMode) -> list[Setup]:
+    """Each number of players, and each level."""
+    setups = [Setup(players) for players in mode.players]
+    return setups + [Setup(max(mode.players), level=level) for level in mode.levels()[1:]]
+
+
+def check_mode(mode: AnyMode, setups: Sequence[Setup], ticks: int) -> Iterator[Finding]:
+    """Plays a short match of an installed mode for each setup, then tests claims against them."""
+    trials: list[Trial] = []
+
+    def play_all(_: object) -> None:
+        trials.extend(play(mode, s, n, ticks) for n, s in enumerate(setups, 1))
+
+    yield (played := _finding("Its rules, controls, bots and scene play a match", play_all, trials))
+    if not played.fault:
+        for claim, check in CHECKS.items():
+            yield _finding(claim, check, trials)
+
+
+def _finding(claim: str, check: Callable[[Sequence[Trial]], None], trials: list[Trial]) -> Finding:
+    try:
+        check(trials)
+    except Fault as fault:
+        return Finding(claim, str(fault))
+    except Exception as error:  # The mode's own code, which can fail in any way.
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{error!r} at {Path(frame.filename).name}:{frame.lineno}"
+        return Finding(claim, " ".join((where, *getattr(error, "__notes__", ()))) + ".")
+    return Finding(claim, None)
