@@ -1,0 +1,143 @@
+"""Draws a scene: its bodies, crowds, lines and labels, and the effects of its events."""
+
+from collections.abc import Sequence
+from math import cos, sin, tau
+
+import numpy as np
+
+from swars.client.screens.page import Arena
+from swars.scene import FIELD_WIDTH, NEUTRAL, Body, Crowd, Event, Label, Line, Look
+from swars.window.atlas import REACH
+from swars.window.lettering import CAPTION, Type, shortened
+from swars.window.motion import Motion, Pose, lag
+from swars.window.painter import Painter, Tint, light, solid
+from swars.window.palette import CYAN, GREEN, INK, ORANGE, TEXT, VIOLET, WHITE, mix, of_side
+from swars.window.sparks import Sparks
+
+_SIDES = {NEUTRAL: "neutral", 0: "red", 1: "yellow"}
+_VARIANTS = {Look.PLANET: 6, Look.ASTEROID: 3}
+_PAIRS = VIOLET, CYAN, GREEN, ORANGE
+_IN_SIDE_COLOUR = Look.MARKER, Look.RING, Look.CROSS
+_UPRIGHT = Look.PLANET, Look.RANCH, Look.COW
+_SPIN = {Look.WORMHOLE: 2.2, Look.SUN: 0.08, Look.ASTEROID: 0.6, Look.MARKER: 1.5}
+_NAMED_UNTIL_TICK = 90
+
+
+def sprite_of(look: Look, side: int, variant: int = 0) -> str:
+    if look in (Look.SHIP, Look.TORPEDO):
+        return f"{look}-{_SIDES.get(side, 'neutral')}"
+    if look in _VARIANTS:
+        return f"{look}-{variant % _VARIANTS[look]}"
+    return "shock" if look is Look.HALO else look
+
+
+class FieldView:
+    def __init__(self, painter: Painter) -> None:
+        self._painter = painter
+        self._motion = Motion()
+        self._sparks = Sparks()
+        self._time = 0.0
+
+    def draw(
+        self, arena: Arena, events: Sequence[Event], now: float, seconds: float, calm: bool
+    ) -> None:
+        """`events` are the new ones, and `seconds` have passed since the last frame."""
+        scene, behind = arena.scene, lag(arena, now)
+        self._time += 0 if calm else seconds
+        self._sparks.calm = calm
+        for event in events:
+            self._sparks.play(event)
+        posed = list(zip(scene.bodies, self._motion.poses(arena, behind, seconds), strict=True))
+        for body, pose in posed:
+            if body.look is Look.HALO:
+                self._halo(body, pose)
+            elif body.look is not Look.SHIP:
+                self._body(body, pose)
+        for line in scene.lines:
+            self._line(line)
+        for crowd in scene.crowds:
+            self._crowd(crowd, behind)
+        self._sparks.draw(self._painter, seconds)
+        for body, pose in posed:
+            if body.look is Look.SHIP:
+                self._ship(body, pose, arena, seconds if arena.ticked_at else 0)
+
+    def draw_labels(self, labels: Sequence[Label]) -> None:
+        for label in labels:
+            size = min(max(label.size, 8), 120)
+            style = Type(size * 0.85, display=size >= 22, glow=size >= 22)
+            text = shortened(label.text, style, FIELD_WIDTH - 20)
+            colour = TEXT if label.side == NEUTRAL else mix(of_side(label.side), WHITE, 0.25)
+            x, y = label.place
+            self._painter.text(text, (x + 1, y - 1.5), style, solid(INK))
+            self._painter.text(text, label.place, style, solid(colour))
+
+    def _body(self, body: Body, pose: Pose) -> None:
+        look, (x, y) = body.look, pose.place
+        angle = (0 if look in _UPRIGHT else pose.heading) + _SPIN.get(look, 0) * self._time
+        size = (body.radius * 2 * REACH,) * 2
+        if look is Look.COW:
+            angle = 0.25 * sin(self._time * 2 + x / 90)
+            size = size[0] * (-1 if body.velocity[0] < 0 else 1), size[1]
+        elif look is Look.TORPEDO:
+            x, y = x - 5 * body.radius * cos(angle), y - 5 * body.radius * sin(angle)
+            size = body.radius * 16, body.radius * 6
+        tint = _tint(look, body.side, body.variant, 0.4 if body.faint else 1)
+        self._painter.sprite(sprite_of(look, body.side, body.variant), (x, y), size, angle, tint)
+
+    def _ship(self, ship: Body, pose: Pose, arena: Arena, seconds: float) -> None:
+        painter, colour, radius = self._painter, of_side(ship.side), ship.radius
+        (x, y), heading = pose.place, pose.heading
+        if ship.thrusting:
+            nozzle = x - radius * cos(heading), y - radius * sin(heading)
+            length = radius * (2.3 + 0.3 * sin(self._time * 40))
+            painter.sprite("glow", nozzle, (length, radius * 0.9), heading, light(colour, 1.3))
+            painter.sprite("glow", nozzle, (length * 0.6, radius / 2), heading, light(WHITE))
+            self._sparks.exhaust(nozzle, heading, colour, seconds)
+        self._body(ship, pose)
+        if ship.faint:
+            painter.sprite("shock", (x, y), (radius * 4.4,) * 2, 0, light(CYAN, 0.8))
+        if ship.side == arena.slot:
+            size = (radius + 11) * 2 * REACH
+            painter.sprite("brackets", (x, y), (size, size), self._time * 0.7, light(WHITE, 0.6))
+            if arena.tick < _NAMED_UNTIL_TICK:
+                painter.text("YOU", (x, y + radius + 26), CAPTION, solid(WHITE))
+
+    def _halo(self, halo: Body, pose: Pose) -> None:
+        """Dashes, since one picture that large would be mostly empty and still be paid for."""
+        count = int(min(max(halo.radius / 4, 12), 120))
+        angles = np.arange(count) * (tau / count) + self._time * 8 / max(halo.radius, 1)
+        places = np.column_stack((np.cos(angles), np.sin(angles))) * halo.radius + pose.place
+        tint = light(of_side(halo.side), 0.13 if halo.faint else 0.26)
+        size = halo.radius * tau / count / 2, 3
+        self._painter.sprites("beam", places, size, angles + tau / 4, tint)
+
+    def _crowd(self, crowd: Crowd, behind: float) -> None:
+        look, radius = crowd.look, crowd.radius
+        if not len(crowd.places):
+            return
+        places = crowd.places - crowd.velocities * behind
+        angles = np.arctan2(crowd.velocities[:, 1], crowd.velocities[:, 0])
+        size = (radius * 2 * REACH,) * 2
+        if look is Look.TORPEDO:
+            places = places - np.column_stack((np.cos(angles), np.sin(angles))) * 5 * radius
+            size = radius * 16, radius * 6
+        for side in _SIDES:
+            if (mine := crowd.sides == side).any():
+                sprite, tint = sprite_of(look, side), _tint(look, side)
+                self._painter.sprites(sprite, places[mine], size, angles[mine], tint)
+
+    def _line(self, line: Line) -> None:
+        colour = mix(of_side(line.side), WHITE, 0.3)
+        if not line.dotted:
+            self._painter.line(line.points, 9, light(of_side(line.side), 0.16))
+            self._painter.line(line.points, 2, solid(colour))
+        elif line.points:
+            fading = np.linspace(0.95, 0.3, len(line.points))[:, None] * light(colour)
+            self._painter.sprites("disc", np.array(line.points), 4.5, 0, fading)
+
+
+def _tint(look: Look, side: int, variant: int = 0, opacity: float = 1.0) -> Tint:
+    if look is Look.WORMHOLE:
+        return solid(_PAIRS[variant % len(_PAIRS)], opacity)
+    return solid(of_side(side) if look in _IN_SIDE_COLOUR else WHITE, opacity)

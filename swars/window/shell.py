@@ -1,0 +1,211 @@
+"""The window itself: its events go to the stack, and the stack's pages come back to be drawn."""
+
+import sys
+import time
+from contextlib import suppress
+
+import arcade
+import pyglet
+from pyglet import gl
+from pyglet.window import key, mouse
+
+from swars.client.controls import key_name
+from swars.client.screens.happened import NewEvents
+from swars.client.screens.page import Layout, Page, Timeline
+from swars.client.screens.stack import Stack
+from swars.resources import ASSETS
+from swars.scene import FIELD_HEIGHT, FIELD_WIDTH
+from swars.window.keys import button_input, is_paste, key_input
+from swars.window.letterbox import Letterbox
+from swars.window.pacing import SLOWEST_SECONDS, FramePacer
+from swars.window.pages import PageView
+from swars.window.painter import Painter
+from swars.window.sounds import Speaker, cues
+from swars.window.widgets import Target
+
+# Sizes and the mouse are then both in real pixels. Arcade's own choice, "stretch", gives
+# the wrong mouse position on X11 with a HiDPI screen.
+pyglet.options.dpi_scaling = "scaled"
+
+_NEVER = 3600.0
+
+
+def try_opengl() -> None:
+    """Raises whatever would keep a window from opening."""
+    config = gl.Config(major_version=3, minor_version=3, double_buffer=True)  # type: ignore[abstract]
+    pyglet.window.Window(1, 1, "probe", visible=False, config=config).close()
+
+
+class GameWindow(arcade.Window):
+    def __init__(self, stack: Stack) -> None:
+        self._stack = stack
+        width, height = _first_size()
+        # Frames are paced here, not by arcade. Its antialiasing would cost software GL a whole
+        # frame's time, and sprites have soft edges already.
+        super().__init__(
+            width,
+            height,
+            "SWARS",
+            resizable=True,
+            antialiasing=False,
+            vsync=True,
+            update_rate=_NEVER,
+            draw_rate=_NEVER,
+            enable_polling=False,
+        )
+        self.set_icon(pyglet.image.load(str(ASSETS / "sprites" / "ship-red.png")))
+        self._painter = Painter(self.ctx)
+        self._view = PageView(self._painter)
+        self._pacer = FramePacer(self._refresh_rate())
+        self._speaker = Speaker()
+        self._new_events = NewEvents()
+        self._page = Page(Layout.BOOT)
+        self._drawn_at = time.perf_counter()
+        self._names_down: dict[int, str] = {}
+        self._key_was_named = False
+        self._hidden = False
+
+    def run_until_done(self) -> None:
+        pyglet.clock.schedule_once(self._next_frame, 0)
+        try:
+            pyglet.app.run(None)
+        finally:
+            pyglet.clock.unschedule(self._next_frame)
+            pyglet.clock.unschedule(self._dispatch_frame)
+            self.close()
+
+    def present(self, page: Page) -> None:
+        """Draw and sound one frame."""
+        now, settings = time.perf_counter(), self._stack.profile.settings
+        seconds, self._drawn_at = min(now - self._drawn_at, SLOWEST_SECONDS), now
+        before, self._page = self._page, page
+        events = self._new_events.of(page.arena) if page.arena else []
+        if not self._hidden:
+            self.switch_to()
+            box = self._begin_picture()
+            self._painter.begin(box.scale)
+            self._view.draw(page, events, now, seconds, settings.reduced_motion)
+            self.flip()
+        for cue in cues(before, page, events):
+            self._speaker.play(cue, 0 if settings.mute else settings.volume)
+        if (aiming := _is_aiming(page)) != _is_aiming(before):
+            cursor = self.get_system_mouse_cursor(self.CURSOR_CROSSHAIR) if aiming else None
+            self.set_mouse_cursor(cursor)
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        self._wake()
+        name = key_input(symbol, modifiers)
+        self._key_was_named = name is not None
+        if is_paste(symbol, modifiers):
+            self._stack.type(self.get_clipboard_text().strip())
+        elif name:
+            self._names_down[symbol] = name
+            self._stack.press(name)
+        elif symbol == key.BACKSPACE and modifiers & key.MOD_CTRL:
+            self._stack.press("ctrl+backspace")
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._stack.release(self._names_down.pop(symbol, ""))
+
+    def on_text(self, text: str) -> None:
+        if not self._key_was_named and text.isprintable():
+            self._key_was_named = True
+            self._stack.press(key_name(text))
+            self._stack.release(key_name(text))
+        self._stack.type(text)
+
+    def on_text_motion(self, motion: int) -> None:
+        """Unlike a key press, this repeats while the key is held."""
+        if motion == key.MOTION_BACKSPACE:
+            self._stack.press("backspace")
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        if target := self._point(x, y):
+            self._stack.hover(target.key)
+
+    def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
+        target = self._point(x, y)
+        if target and buttons & mouse.LEFT and isinstance(self._page.control(target.key), Timeline):
+            self._stack.click(target.key, target.across(self._stack.pointer))
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        target, name = self._point(x, y), button_input(button, modifiers)
+        if target and name == "left_click":
+            self._stack.click(target.key, target.across(self._stack.pointer))
+        elif name:
+            self._names_down[-button] = name
+            self._stack.press(name)
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._stack.release(self._names_down.pop(-button, ""))
+
+    def on_deactivate(self) -> None:
+        self._stack.down.clear()
+
+    def on_hide(self) -> None:
+        self._hidden = True
+
+    def on_show(self) -> None:
+        self._hidden = False
+
+    def on_close(self) -> None:
+        self._stack.interrupt()
+        self._wake()
+
+    def draw(self, dt: float) -> None:
+        """Some systems ask for a frame while the window is being resized."""
+        self.present(self._page)
+
+    def _next_frame(self, _: float) -> None:
+        began, cpu = time.perf_counter(), time.process_time()
+        page = self._stack.frame()
+        if page is None or not self._stack.showing:
+            pyglet.app.exit()
+            return
+        if self._stack.profile.settings.full_screen != self.fullscreen:
+            self.set_fullscreen(not self.fullscreen)
+        self.present(page)
+        now = time.perf_counter()
+        interval = self._pacer.interval(page, now, time.process_time() - cpu)
+        # The clock counts from the start of this call.
+        pyglet.clock.schedule_once(self._next_frame, max(interval, now - began + 0.0005))
+
+    def _begin_picture(self) -> Letterbox:
+        size = self.get_framebuffer_size()
+        box = Letterbox.within(*size)
+        gl.glDisable(gl.GL_SCISSOR_TEST)
+        if (box.width, box.height) != size:
+            gl.glClearColor(0, 0, 0, 1)
+            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        gl.glViewport(box.left, box.bottom, box.width, box.height)
+        return box
+
+    def _point(self, x: int, y: int) -> Target | None:
+        self._wake()
+        self._stack.pointer = Letterbox.within(*self.get_framebuffer_size()).to_field(x, y)
+        return next((t for t in self._view.targets if t.box.holds(self._stack.pointer)), None)
+
+    def _wake(self) -> None:
+        if self._pacer.touch(time.perf_counter()):
+            pyglet.clock.unschedule(self._next_frame)
+            pyglet.clock.schedule_once(self._next_frame, 0)
+
+    def _refresh_rate(self) -> float:
+        with suppress(Exception):  # Not every system can say.
+            if 48 <= (rate := float(self.screen.get_mode().rate)) <= 500:
+                return rate
+        return 60
+
+
+def _is_aiming(page: Page) -> bool:
+    return page.layout is Layout.PLAY and not page.widgets
+
+
+def _first_size() -> tuple[int, int]:
+    """The field's own size, or less on a screen with no room for that and a title bar."""
+    screen = pyglet.display.get_display().get_default_screen()
+    # macOS measures its screens in the same points as windows; the others, in pixels.
+    pixels = 1 if sys.platform == "darwin" else screen.get_scale()
+    room = screen.width / FIELD_WIDTH, (screen.height - 80) / FIELD_HEIGHT
+    scale = min(1, min(room) / pixels)
+    return round(FIELD_WIDTH * scale), round(FIELD_HEIGHT * scale)
