@@ -1,0 +1,149 @@
+"""The textual application: it shows the painter's grid, and passes keys and the mouse on."""
+
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+from rich.color import Color
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.app import App, ComposeResult
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from swars.client.screens.page import Page
+from swars.client.screens.stack import Stack
+from swars.terminal.grid import BOLD, Grid
+from swars.terminal.keys import Keys
+from swars.terminal.painter import Painter
+
+FRAME_SECONDS = 1 / 30
+MENU_FRAME_SECONDS = 1 / 8
+BUTTONS = {1: "left_click", 2: "middle_click", 3: "right_click"}
+
+
+def run(stack: Stack) -> None:
+    # textual leaves its Ctrl+Z handlers behind, and they would fail under the window.
+    numbers = [getattr(signal, name) for name in ("SIGTSTP", "SIGCONT") if hasattr(signal, name)]
+    handlers = {number: signal.getsignal(number) for number in numbers}
+    try:
+        error = Cabinet(stack).run()
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    if error:
+        raise error
+    if stack.showing:  # textual has ended by itself, and said why.
+        stack.quit()
+
+
+class Cabinet(App[Exception], inherit_bindings=False):
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    TITLE = "SWARS"
+
+    def __init__(self, stack: Stack) -> None:
+        super().__init__()
+        self._stack = stack
+
+    def compose(self) -> ComposeResult:
+        yield Display(self._stack)
+
+
+class Display(Widget, can_focus=True):
+    DEFAULT_CSS = "Display { width: 100%; height: 100%; }"
+
+    def __init__(self, stack: Stack) -> None:
+        super().__init__()
+        self._stack = stack
+        self._keys = Keys(stack)
+        self._painter = Painter()
+        self._page: Page | None = None
+        self._grid = Grid(0, 0)
+        self._due = 0.0
+
+    def on_mount(self) -> None:
+        self.focus()
+        self.set_interval(FRAME_SECONDS, self._frame)
+
+    def render_line(self, y: int) -> Strip:
+        if y >= self._grid.height:
+            return Strip.blank(self.size.width)
+        segments = [Segment(text, _style(ink, paper)) for text, ink, paper in self._grid.runs(y)]
+        return Strip(segments, self._grid.width)
+
+    async def on_event(self, event: events.Event) -> None:
+        with self._passing_errors_on():
+            await super().on_event(event)
+
+    def on_resize(self) -> None:
+        self._due = 0
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop().prevent_default()
+        self._keys.key(event.key, event.character, self._page, time.perf_counter())
+        self._due = 0
+
+    def on_paste(self, event: events.Paste) -> None:
+        self._stack.type(event.text)
+        self._due = 0
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if target := self._point(event):
+            self._stack.hover(target[0])
+            self._due = 0
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        target, name = self._point(event), BUTTONS.get(event.button)
+        if target and name == "left_click":
+            self._stack.click(*target)
+        elif name:
+            self._stack.press("ctrl+left_click" if event.ctrl and event.button == 1 else name)
+        self._due = 0
+
+    def on_mouse_up(self) -> None:
+        for name in (*BUTTONS.values(), "ctrl+left_click"):
+            self._stack.release(name)
+
+    def _point(self, event: events.MouseEvent) -> tuple[str, float] | None:
+        """Aim at the mouse, and find the control under it."""
+        x, y = event.pointer_x, event.pointer_y
+        if (x, y) == (event.x, event.y):  # This terminal reports only the cell: take its middle.
+            x, y = x + 0.5, y + 0.5
+        self._stack.pointer = self._painter.lens.to_field(x, y)
+        return self._grid.target(x, y)
+
+    @contextmanager
+    def _passing_errors_on(self) -> Iterator[None]:
+        """textual's own report would print local variables, a typed password among them."""
+        try:
+            yield
+        except Exception as error:
+            self.app.exit(error)
+
+    def _frame(self) -> None:
+        if (now := time.perf_counter()) >= self._due:
+            with self._passing_errors_on():
+                self._draw(now)
+
+    def _draw(self, now: float) -> None:
+        self._keys.release_due(now)
+        self._page = page = self._stack.frame()
+        if page is None or not self._stack.showing:
+            self.app.exit()
+            return
+        self._due = 0 if page.arena else now + MENU_FRAME_SECONDS
+        still = self._stack.profile.settings.reduced_motion
+        before, self._grid = self._grid, self._painter.paint(page, *self.size, now, still)
+        if changes := self._grid.changes(before):
+            self.refresh(*(Region(*box) for box in changes))
+
+
+@lru_cache(maxsize=4096)
+def _style(ink: int, paper: int) -> Style:
+    colours = (Color.from_rgb(*(colour & ~BOLD).to_bytes(3)) for colour in (ink, paper))
+    return Style.from_color(*colours) + Style(bold=bool(ink & BOLD))

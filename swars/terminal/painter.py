@@ -1,0 +1,167 @@
+"""Lays a page out on a grid of any size."""
+
+from itertools import pairwise
+
+from swars.client.screens.page import Banner, Control, Layout, Page, Text, Tone
+from swars.terminal import palette
+from swars.terminal.dots import Dots, Lens
+from swars.terminal.field import FieldView
+from swars.terminal.grid import BOLD, Box, Grid, Span, Strip, cut, width_of
+from swars.terminal.hud import TALL_SCREEN, draw_score, hint_strips, score_rows
+from swars.terminal.logo import logo
+from swars.terminal.stars import draw_stars
+from swars.terminal.text import large, wrapped
+from swars.terminal.widgets import Form
+
+LEAST_WIDTH, LEAST_HEIGHT = 40, 12
+WIDEST_FORM = 72
+NARROWEST_PANEL = 44
+ONE_LINE_OF_HINTS = 120
+SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+
+
+class Painter:
+    def __init__(self) -> None:
+        self.lens = Lens(Box(0, 0, 1, 1))
+        """Where the field was last drawn."""
+        self._field = FieldView()
+        self._scroll = 0
+
+    def paint(self, page: Page, width: int, height: int, now: float, still: bool = False) -> Grid:
+        """`still` is the reduced-motion setting."""
+        grid = Grid(width, height)
+        if width < LEAST_WIDTH or height < LEAST_HEIGHT:
+            plea = f"Make the terminal at least {LEAST_WIDTH} x {LEAST_HEIGHT}."
+            for y, line in enumerate(wrapped(plea, width)):
+                grid.write(0, y, [Span(line)])
+            return grid
+        hints = hint_strips(page.hints, width - 1)
+        floor = height - len(hints)
+        foot = _strips(page, min(width - 4, 100), 0) if page.layout is Layout.PLAY else []
+        top = 0
+        if page.arena and page.layout is not Layout.TITLE:
+            top = score_rows(grid)
+            # The same room whatever the hints, or the field would jump between screens.
+            kept = len(foot) + (1 if width >= ONE_LINE_OF_HINTS else 2)
+            kept = max(kept, len(foot) + len(hints)) if page.layout is Layout.PLAY else kept
+            grid.fill(Box(0, 0, width, height), palette.FRAME)
+            self.lens = Lens.within(Box(0, top, width, max(height - top - kept, 1)))
+            self._field.draw(grid, self.lens, page.arena, now, still)
+            _draw_walls(grid, self.lens.box)
+            draw_score(grid, page.arena)
+        else:
+            space = Dots(Lens(Box(0, 0, width, height)))
+            draw_stars(space, 0 if still else now, 0 if page.layout is Layout.BOOT else 3)
+            space.print_on(grid)
+
+        notice = [[Span(f" {line} ", palette.WHITE, palette.WELL)] for line in _notice(page, width)]
+        room = Box(0, top, width, floor - top - len(notice))
+        match page.layout:
+            case Layout.BOOT:
+                _draw_boot(grid, page)
+            case Layout.TITLE:
+                self._draw_title(grid, page, room)
+            case Layout.PANEL:
+                self._draw_panel(grid, page, room, SPINNER[0 if still else int(now * 10) % 10])
+        if page.banner:
+            _draw_banner(grid, page.banner, room)
+        grid.fill(Box(0, floor - len(foot), width, len(foot) + len(hints)), palette.FRAME)
+        below = [*notice, *foot, *hints]
+        for y, strip in enumerate(below, height - len(below)):
+            grid.centre(y, strip)
+        return grid
+
+    def _draw_title(self, grid: Grid, page: Page, room: Box) -> None:
+        width = min(room.width - 4, WIDEST_FORM)
+        body = _strips(page, width, room.height - 14)
+        name = logo(room.width, room.height - len(body) - 2)
+        name = name or [[Span("S W A R S", palette.YELLOW | BOLD)]]
+        strips = [*name, [], *self._scrolled(page, body, room.height - len(name) - 1)]
+        for y, strip in enumerate(strips, room.y + (room.height - len(strips)) // 2):
+            grid.centre(y, strip)
+
+    def _draw_panel(self, grid: Grid, page: Page, room: Box, spinner: str) -> None:
+        width = min(room.width - 6, WIDEST_FORM)
+        ink = palette.ACCENT if page.tone is Tone.PLAIN else palette.TONES[page.tone]
+        heading: list[Strip] = [[Span(line, ink)] for line in large(page.title, width)]
+        if len(_strips(page, width, 0)) + len(heading) + 4 > room.height:
+            heading = []
+        heading += [[]] * bool(heading)
+        space = room.height - 2 - len(heading)
+        strips = [*heading, *self._scrolled(page, _strips(page, width, space - 2), space)]
+        for place in (0, len(strips) + 1):
+            if len(strips) + 2 < room.height:
+                strips.insert(place, [])
+        inner = min(max(NARROWEST_PANEL, *map(width_of, strips), width_of(page.title) + 4), width)
+        x, y = (grid.width - inner - 6) // 2, room.y + (room.height - len(strips) - 2) // 2
+        grid.fill(Box(x, y, inner + 6, len(strips) + 2), palette.PANEL)
+        rule = "─" * (inner + 4)
+        sides = [f"╭{rule}╮", *[f"│{' ' * len(rule)}│"] * len(strips), f"╰{rule}╯"]
+        for row, side in enumerate(sides, y):
+            grid.write(x, row, [Span(side, palette.EDGE)])
+        if page.title and not heading:
+            grid.centre(y, [Span(f" {cut(page.title, inner)} ", ink | BOLD)])
+        if page.busy:
+            grid.centre(y + len(strips) + 1, [Span(f" {spinner} ", palette.ACCENT)])
+        for row, strip in enumerate(strips, y + 1):
+            grid.centre(row, strip)
+
+    def _scrolled(self, page: Page, strips: list[Strip], height: int) -> list[Strip]:
+        """The part that fits, kept round the focus."""
+        if len(strips) <= height:
+            return strips
+        height = max(height, 3)
+        focused = [y for y, strip in enumerate(strips) if any(s.key == page.focus for s in strip)]
+        line = focused[0] if focused and page.focus else 0
+        first = min(max(self._scroll, line + 2 - height), line - 1, len(strips) - height)
+        self._scroll = first = max(first, 0)
+        shown = strips[first : first + height]
+        if first:
+            shown[0] = [Span("▴", palette.DIM)]
+        if first + height < len(strips):
+            shown[-1] = [Span("▾", palette.DIM)]
+        return shown
+
+
+def _strips(page: Page, width: int, height: int) -> list[Strip]:
+    """The widgets, with as many blank lines between them as `height` allows."""
+    form = Form(page, width)
+    blocks = [form.strips(widget) for widget in page.widgets]
+    kinds = [Control if isinstance(widget, Control) else type(widget) for widget in page.widgets]
+    spare = height - sum(map(len, blocks))
+    between_kinds = [before is not after for before, after in pairwise(kinds)]
+    gaps = between_kinds if sum(between_kinds) <= spare else [False] * len(between_kinds)
+    if len(gaps) <= spare and height >= TALL_SCREEN // 2:
+        gaps = [gap or kind is not Text for gap, kind in zip(gaps, kinds, strict=False)]
+    strips: list[Strip] = []
+    for block, gap in zip(blocks, (False, *gaps), strict=False):
+        strips += [[]] * gap + block
+    return strips
+
+
+def _notice(page: Page, width: int) -> list[str]:
+    return wrapped(page.notice, width - 4)[:4] if page.notice else []
+
+
+def _draw_walls(grid: Grid, field: Box) -> None:
+    for y in range(field.y, field.y + field.height):
+        grid.write(field.x - 1, y, [Span("▕", palette.EDGE)])
+        grid.write(field.x + field.width, y, [Span("▏", palette.EDGE)])
+
+
+def _draw_boot(grid: Grid, page: Page) -> None:
+    lines = [widget for widget in page.widgets if isinstance(widget, Text)]
+    for y, (text, tone) in enumerate(((line.text, line.tone) for line in lines), 2):
+        grid.write(4, y, [Span(text, palette.GOOD if tone is Tone.PLAIN else palette.TONES[tone])])
+    grid.write(4, len(lines) + 2, [Span("█", palette.GOOD)])
+
+
+def _draw_banner(grid: Grid, banner: Banner, room: Box) -> None:
+    ink = palette.of_side(banner.side, palette.WHITE)
+    scale = 2 if grid.height >= TALL_SCREEN else 1
+    rows = large(banner.text, room.width - 4, scale) or [cut(banner.text, room.width)]
+    strips: list[Strip] = [[Span(row, ink | BOLD)] for row in rows]
+    if banner.detail:
+        strips += [[Span(line)] for line in wrapped(banner.detail, room.width - 10)]
+    for y, strip in enumerate(strips, room.y + room.height // 6):
+        grid.centre(y, strip)

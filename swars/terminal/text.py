@@ -1,0 +1,68 @@
+"""Wrapping, and large letters made of half blocks."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.cells import chop_cells
+
+from swars.terminal.grid import Span, Strip, width_of
+
+_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 !-"
+_FONT = """\
+.##. ###. .### ###. #### #### .### #..# ### ...# #..# #... #...# #..# .##. ###. .##. ###. .### \
+##### #..# #...# #...# #...# #...# #### .##. .#. ###. ###. #..# #### .##. #### .##. .##. .. # ...
+#..# #..# #... #..# #... #... #... #..# .#. ...# #.#. #... ##.## ##.# #..# #..# #..# #..# #... \
+..#.. #..# #...# #...# .#.#. .#.#. ...# #..# ##. ...# ...# #..# #... #... ...# #..# #..# .. # ...
+#### ###. #... #..# ###. ###. #.## #### .#. ...# ##.. #... #.#.# #.## #..# ###. #..# ###. .##. \
+..#.. #..# #...# #.#.# ..#.. ..#.. .##. #..# .#. .##. .##. #### ###. ###. ..#. .##. .### .. # ###
+#..# #..# #... #..# #... #... #..# #..# .#. #..# #.#. #... #...# #..# #..# #... #.#. #.#. ...# \
+..#.. #..# .#.#. ##.## .#.#. ..#.. #... #..# .#. #... ...# ...# ...# #..# .#.. #..# ...# .. . ...
+#..# ###. .### ###. #### #... .### #..# ### .##. #..# #### #...# #..# .##. #... .#.# #..# ###. \
+..#.. .##. ..#.. #...# #...# ..#.. #### .##. ### #### ###. ...# ###. .##. .#.. .##. .##. .. # ...
+"""
+_GLYPHS = dict(
+    zip(_LETTERS, zip(*map(str.split, _FONT.splitlines()), strict=True), strict=True),
+)
+_HALF_BLOCKS = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Breaks between words, and within one only if it is wider than a line."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and width_of(lines[-1]) + 1 + width_of(word) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines += chop_cells(word, max(width, 2))
+    return lines or [""]
+
+
+def flowed(items: Iterable[Strip], width: int, gap: int) -> list[list[Span]]:
+    """Strips side by side, on as many lines as they need."""
+    lines: list[list[Span]] = []
+    for item in items:
+        if lines and width_of(lines[-1]) + gap + width_of(item) <= width:
+            lines[-1] += [Span(" " * gap), *item]
+        else:
+            lines.append(list(item))
+    return lines
+
+
+def large(text: str, width: int, scale: int = 1) -> list[str]:
+    """Rows of large capitals, at this scale or less. Empty if too wide, or not all known."""
+    if not text or not set(text) <= set(_GLYPHS) or scale < 1:
+        return []
+    rows = [".".join(row) for row in zip(*(_GLYPHS[letter] for letter in text), strict=True)]
+    if len(rows[0]) * scale > width:
+        return large(text, width, scale - 1)
+    return in_half_blocks(
+        ["".join(pixel * scale for pixel in row) for row in rows for _ in range(scale)]
+    )
+
+
+def in_half_blocks(rows: Sequence[str]) -> list[str]:
+    """A picture of `#` and `.`, two of its rows to a line."""
+    rows = [*rows, "." * len(rows[0])]
+    return [
+        "".join(_HALF_BLOCKS[upper + lower] for upper, lower in zip(top, bottom, strict=True))
+        for top, bottom in zip(rows[:-1:2], rows[1::2], strict=True)
+    ]

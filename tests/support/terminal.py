@@ -1,0 +1,132 @@
+"""`swars` in a real terminal: a tmux server of its own, with real keys and mouse reports."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from tests.support.needs import need_programs, until
+
+LEFT, RIGHT, MOTION, CTRL = 0, 2, 35, 16
+
+
+class Terminal:
+    def __init__(self, folder, args, size=(80, 24), prefix=(), env=None, program=("-m", "swars")):
+        need_programs("tmux")
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder = folder
+        self._sockets = Path(tempfile.mkdtemp())  # A test's own folder is too long for a socket.
+        unwanted = "DISPLAY", "WAYLAND_DISPLAY", "TMUX", "NO_COLOR", "COLUMNS", "LINES"
+        self._env = {k: v for k, v in os.environ.items() if k not in unwanted}
+        self._env |= {"SWARS_HOME": str(folder / "home"), "COLORTERM": "truecolor"}
+        self._env |= {"LC_ALL": "C.UTF-8", "SHELL": "/bin/sh", **(env or {})}
+        command = shlex.join([*prefix, sys.executable, *program, *map(str, args)])
+        script = f"{command}; echo $? > status.new; mv status.new status; exec cat"
+        self._tmux("new-session", "-d", "-x", size[0], "-y", size[1], "-c", folder, script)
+
+    @property
+    def text(self):
+        return self._tmux("capture-pane", "-p")
+
+    @property
+    def styled(self):
+        return Text.from_ansi(self._tmux("capture-pane", "-p", "-e", "-N"))
+
+    @property
+    def report(self):
+        return json.loads((self.folder / "report.json").read_text(encoding="utf-8"))
+
+    @property
+    def shell_id(self):
+        """Of the process whose child the program is."""
+        return int(self._tmux("display", "-p", "#{pane_pid}"))
+
+    @property
+    def taken_over(self):
+        """Whether the alternate screen or mouse reporting is on."""
+        return "1" in self._tmux("display", "-p", "#{alternate_on}#{mouse_any_flag}")
+
+    def shows(self, words, timeout=60):
+        """Wait for words, and return the column and row where they begin."""
+
+        def place():
+            rows = enumerate(self.text.splitlines())
+            found = ((cell_len(row[: row.index(words)]), y) for y, row in rows if words in row)
+            return next(found, None)
+
+        try:
+            return until(place, timeout=timeout)
+        except AssertionError:
+            pytest.fail(f"no {words!r} in:\n{self.text}")
+
+    def dots(self, colour):
+        """The cells that hold braille in this colour."""
+        console = Console()
+        return [
+            (x, y)
+            for y, row in enumerate(self.styled.split())
+            for x, glyph in enumerate(row.plain)
+            if "\u2801" <= glyph <= "\u28ff"
+            and (ink := row.get_style_at_offset(console, x).color)
+            and ink.get_truecolor().hex == f"#{colour:06x}"
+        ]
+
+    def keys(self, *names):
+        self._tmux("send-keys", *names)
+
+    def type(self, text):
+        self._tmux("send-keys", "-l", "--", text)
+
+    def paste(self, text):
+        self._tmux("set-buffer", "--", text)
+        self._tmux("paste-buffer", "-p")
+
+    def click(self, x, y, button=LEFT):
+        self.type(f"\x1b[<{button};{x + 1};{y + 1}M\x1b[<{button};{x + 1};{y + 1}m")
+
+    def hover(self, x, y):
+        self.type(f"\x1b[<{MOTION};{x + 1};{y + 1}M")
+
+    def click_on(self, words):
+        self.click(*self.shows(words))
+
+    def resize(self, width, height):
+        self._tmux("resize-window", "-x", width, "-y", height)
+
+    def status(self, timeout=120):
+        until((self.folder / "status").exists, f"an exit from:\n{self.text}", timeout)
+        assert "Traceback" not in self.text, self.text
+        return int((self.folder / "status").read_text())
+
+    def close(self):
+        self._tmux("kill-server")
+        shutil.rmtree(self._sockets)
+
+    def _tmux(self, *args):
+        command = ["tmux", "-u", "-f", os.devnull, "-S", self._sockets / "tmux", *map(str, args)]
+        done = subprocess.run(command, env=self._env, check=True, capture_output=True)
+        return done.stdout.decode()
+
+
+@pytest.fixture
+def terminal(tmp_path):
+    """Call it to start one: `terminal("--vs-bot", "idle", size=(120, 36), host=...)`."""
+    started = []
+
+    def start(*args, host=None, **options):
+        folder = tmp_path / f"terminal-{len(started)}"
+        started.append(Terminal(folder, args, prefix=host.prefix if host else (), **options))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.close()
