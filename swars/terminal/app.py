@@ -17,6 +17,7 @@ from textual.widget import Widget
 
 from swars.client.screens.page import Page
 from swars.client.screens.stack import Stack
+from swars.terminal import palette
 from swars.terminal.grid import BOLD, Grid
 from swars.terminal.keys import Keys
 from swars.terminal.painter import Painter
@@ -64,17 +65,25 @@ class Display(Widget, can_focus=True):
         self._painter = Painter()
         self._page: Page | None = None
         self._grid = Grid(0, 0)
+        self._strips: dict[int, Strip] = {}
         self._due = 0.0
 
     def on_mount(self) -> None:
         self.focus()
         self.set_interval(FRAME_SECONDS, self._frame)
 
-    def render_line(self, y: int) -> Strip:
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Not `render_line`, whose borders, padding and filters double the cost of a frame."""
+        return [self._strip(y).crop_extend(crop.x, crop.right, None) for y in crop.line_range]
+
+    def _strip(self, y: int) -> Strip:
         if y >= self._grid.height:
-            return Strip.blank(self.size.width)
-        segments = [Segment(text, _style(ink, paper)) for text, ink, paper in self._grid.runs(y)]
-        return Strip(segments, self._grid.width)
+            return Strip([])
+        if y not in self._strips:
+            coloured, runs = not self.app.no_color, self._grid.runs(y)
+            segments = (Segment(text, _style(ink, paper, coloured)) for text, ink, paper in runs)
+            self._strips[y] = Strip(segments, self._grid.width)
+        return self._strips[y]
 
     async def on_event(self, event: events.Event) -> None:
         with self._passing_errors_on():
@@ -140,10 +149,15 @@ class Display(Widget, can_focus=True):
         still = self._stack.profile.settings.reduced_motion
         before, self._grid = self._grid, self._painter.paint(page, *self.size, now, still)
         if changes := self._grid.changes(before):
+            for box in changes:
+                for y in range(box.y, box.y + box.height):
+                    self._strips.pop(y, None)
             self.refresh(*(Region(*box) for box in changes))
 
 
 @lru_cache(maxsize=4096)
-def _style(ink: int, paper: int) -> Style:
+def _style(ink: int, paper: int, coloured: bool) -> Style:
+    if not coloured:
+        return Style(bold=bool(ink & BOLD), reverse=paper == palette.ACCENT)
     colours = (Color.from_rgb(*(colour & ~BOLD).to_bytes(3)) for colour in (ink, paper))
     return Style.from_color(*colours) + Style(bold=bool(ink & BOLD))

@@ -90,19 +90,23 @@ class Grid:
         self.glyphs[box.cells] = " "
         self.papers[box.cells] = paper
 
+    def repeat(self, box: Box, glyph: str, ink: int) -> None:
+        self.glyphs[box.cells] = glyph
+        self.inks[box.cells] = ink
+
     def write(self, x: int, y: int, strip: Strip) -> None:
         """What falls off the screen is left out."""
         for span in strip:
             cells = cells_of(span.text)
-            box = Box(x, y, len(cells))
             self._has_wide |= "" in cells
             if 0 <= y < self.height and (shown := cells[max(-x, 0) : max(self.width - x, 0)]):
-                self.glyphs[box.cells] = shown
-                self.inks[box.cells] = span.ink
+                place = y, slice(max(x, 0), x + len(cells))
+                self.glyphs[place] = shown
+                self.inks[place] = span.ink
                 if span.paper is not None:
-                    self.papers[box.cells] = span.paper
+                    self.papers[place] = span.paper
                 if span.key is not None:
-                    self.targets.append((box, span))
+                    self.targets.append((Box(x, y, len(cells)), span))
             x += len(cells)
 
     def centre(self, y: int, strip: Strip) -> None:

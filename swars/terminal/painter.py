@@ -144,9 +144,8 @@ def _notice(page: Page, width: int) -> list[str]:
 
 
 def _draw_walls(grid: Grid, field: Box) -> None:
-    for y in range(field.y, field.y + field.height):
-        grid.write(field.x - 1, y, [Span("▕", palette.EDGE)])
-        grid.write(field.x + field.width, y, [Span("▏", palette.EDGE)])
+    grid.repeat(field._replace(x=field.x - 1, width=1), "▕", palette.EDGE)
+    grid.repeat(field._replace(x=field.x + field.width, width=1), "▏", palette.EDGE)
 
 
 def _draw_boot(grid: Grid, page: Page) -> None:

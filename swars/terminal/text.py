@@ -1,6 +1,7 @@
 """Wrapping, and large letters made of half blocks."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from rich.cells import chop_cells
 
@@ -47,7 +48,8 @@ def flowed(items: Iterable[Strip], width: int, gap: int) -> list[list[Span]]:
     return lines
 
 
-def large(text: str, width: int, scale: int = 1) -> list[str]:
+@lru_cache(maxsize=64)
+def large(text: str, width: int, scale: int = 1) -> Sequence[str]:
     """Rows of large capitals, at this scale or less. Empty if too wide, or not all known."""
     if not text or not set(text) <= set(_GLYPHS) or scale < 1:
         return []
@@ -61,8 +63,8 @@ def large(text: str, width: int, scale: int = 1) -> list[str]:
 
 def in_half_blocks(rows: Sequence[str]) -> list[str]:
     """A picture of `#` and `.`, two of its rows to a line."""
-    rows = [*rows, "." * len(rows[0])]
+    rows = ["." * len(rows[0])] * (len(rows) % 2) + list(rows)
     return [
         "".join(_HALF_BLOCKS[upper + lower] for upper, lower in zip(top, bottom, strict=True))
-        for top, bottom in zip(rows[:-1:2], rows[1::2], strict=True)
+        for top, bottom in zip(rows[::2], rows[1::2], strict=True)
     ]
