@@ -35,7 +35,7 @@ def arena_of(
 
 def banner_of(stage: Stage, arena: Arena) -> Banner | None:
     if stage.tick < 0:
-        return Banner(str(ceil(stage.countdown)), f"{stage.mode.name}: {stage.mode.summary}")
+        return Banner(str(ceil(stage.countdown)), stage.mode.summary)
     if stage.tick < GO_TICKS:
         return Banner("GO")
     if arena.match_point and stage.score_log:

@@ -8,6 +8,7 @@ from swars.client.controls import MUTE_KEY, PAUSE_KEY, REMATCH_KEY, SWITCH_KEY, 
 from swars.client.launch import launch
 from swars.client.records import Recorded, record_match
 from swars.client.request import CannotPlay, Request, Venue
+from swars.client.runner import Runner
 from swars.client.screens.arena import arena_of, banner_of, control_hints
 from swars.client.screens.page import (
     Arena,
@@ -36,9 +37,11 @@ LEAVE = Hint("Q / Esc", "Leave")
 class MatchScreen(Screen):
     """Starts the match, and so may raise CannotPlay. `from_menu` keeps the result on screen."""
 
-    def __init__(self, stack: Stack, request: Request, from_menu: bool = True) -> None:
+    def __init__(
+        self, stack: Stack, request: Request, from_menu: bool = True, runner: Runner | None = None
+    ) -> None:
         super().__init__(stack)
-        self.runner = launch(request)
+        self.runner = runner or launch(request)
         self._request = request
         self._from_menu = from_menu
         self._local = request.venue in (Venue.BOT, Venue.SOLO)
@@ -194,34 +197,18 @@ class MatchScreen(Screen):
             self.stack.notify(str(error))
 
     def _practise(self) -> None:
-        self.stack.push(PracticeScreen(self.stack, self))
+        from swars.client.screens.practice import PracticeScreen  # A subclass of this one.
+
+        self.stack.push(PracticeScreen(self.stack, self.runner))
 
 
-class PracticeScreen(MatchScreen):
-    """A match against the computer, which gives way as soon as the awaited one begins."""
-
-    def __init__(self, stack: Stack, awaited: MatchScreen) -> None:
-        super().__init__(stack, Request(Venue.BOT, stack.profile.request(Venue.BOT).name))
-        self._awaited = awaited.runner
-
-    def update(self) -> None:
-        if self._awaited.snapshot.phase is Phase.WAITING:
-            super().update()
-        else:
-            self.stack.pop()
-
-    def page(self) -> Page:
-        waiting = " ".join(("Practice.", *self._awaited.snapshot.lines[:1]))
-        return replace(super().page(), notice=waiting)
-
-    def close(self) -> None:
-        self.runner.finish()
-
-    def _leave_label(self) -> str:
-        return "Back"
-
-    def _record(self) -> None:
-        self._recorded = Recorded()
+def start_match(stack: Stack, request: Request) -> str:
+    """From a menu. Returns why the match cannot be played, or nothing."""
+    try:
+        stack.push(MatchScreen(stack, request))
+    except CannotPlay as error:
+        return str(error)
+    return ""
 
 
 def _same(before: Snapshot, now: Snapshot) -> bool:

@@ -1,23 +1,40 @@
 """Who is playing: their settings, and the options that they started the program with."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from swars.client.controls import Bindings
 from swars.client.request import Request, Venue
 from swars.client.settings import Settings, SettingsFile
 from swars.modes.mode import AnyMode
+from swars.modes.registry import Catalogue, installed_modes
 
 
 class Profile:
     def __init__(self, defaults: Request) -> None:
         self.defaults = defaults
+        self.lobby = defaults.lobby
+        """None means the one last logged in to."""
         self._file = SettingsFile()
         self._told: str | None = None
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return installed_modes()
 
     @property
     def settings(self) -> Settings:
         return self._file.current
+
+    @property
+    def name(self) -> str:
+        return self.defaults.name or self.settings.name
+
+    @property
+    def online_mode(self) -> str:
+        """The mode to offer first at a lobby."""
+        return self.defaults.mode or Request(Venue.ONLINE).rules().mode
 
     @property
     def problem(self) -> str | None:
@@ -37,5 +54,4 @@ class Profile:
 
     def request(self, venue: Venue, **choices: Any) -> Request:
         """For a match that is started from the menu."""
-        name = self.defaults.name or self.settings.name
-        return replace(self.defaults, venue=venue, name=name, **choices)
+        return replace(self.defaults, venue=venue, name=self.name, **choices)

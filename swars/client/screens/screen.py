@@ -1,9 +1,10 @@
 """What the stack needs from a screen."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from swars.client.screens.page import Hint, Page
+from swars.client.screens.page import Button, Hint, Layout, Page, Row, Widget
 
 if TYPE_CHECKING:
     from swars.client.screens.stack import Stack
@@ -35,3 +36,15 @@ class Screen(ABC):
 
     def close(self) -> None:  # noqa: B027
         """The screen has left the stack."""
+
+    def panel(
+        self,
+        title: str,
+        widgets: Sequence[Widget],
+        actions: Sequence[Button] = (),
+        focus: str | None = None,
+        busy: bool = False,
+    ) -> Page:
+        """A menu page, which ends in a row of `actions` and Back."""
+        last = Row((*actions, Button("back", "Back", self.back)))
+        return Page(Layout.PANEL, title, (*widgets, last), MENU_HINTS, focus=focus, busy=busy)

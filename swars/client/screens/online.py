@@ -1,0 +1,197 @@
+"""Playing through a lobby: signing up, logging in and joining the queue."""
+
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
+
+from lobby.client import Presence
+from lobby.messages import Refusal
+from swars.client import online_account
+from swars.client.request import Venue
+from swars.client.screens.leaderboard import LeaderboardScreen
+from swars.client.screens.match import start_match
+from swars.client.screens.page import Button, Page, Text, Tone, Widget
+from swars.client.screens.parts import Entry, in_background
+from swars.client.screens.screen import Screen
+from swars.client.screens.setup import complaint, mode_picker
+from swars.client.screens.stack import Stack
+from swars.modes.mode import Board
+
+PRESENCE_SECONDS = 5
+LONGEST_INVITATION = 400
+LONGEST_PASSWORD = 256
+
+
+class OnlineScreen(Screen):
+    def __init__(self, stack: Stack) -> None:
+        super().__init__(stack)
+        profile = stack.profile
+        modes = [
+            mode
+            for mode in profile.catalogue.modes
+            if 2 in mode.players or mode.board is Board.SCORE
+        ]
+        self._mode = mode_picker(modes, profile.online_mode)
+        self._room = Entry(
+            "room", "Room code", profile.defaults.room, "Empty, or agreed with a friend"
+        )
+        self._login = online_account.saved_login(profile.lobby)
+        self._asking: Future[Presence] | None = None
+        self._ask_at = 0.0
+        self._presence: Presence | None = None
+        self._trouble = self._problem = ""
+
+    def update(self) -> None:
+        if not self._login or not self._login.token:
+            self.stack.replace(AccountScreen(self.stack))
+        elif self._asking and self._asking.done():
+            error = self._asking.exception()
+            self._presence = None if error else self._asking.result()
+            self._trouble = str(error or "")
+            self._asking, self._ask_at = None, self.stack.clock() + PRESENCE_SECONDS
+        elif not self._asking and self.stack.clock() >= self._ask_at:
+            self._asking = in_background(partial(online_account.presence, self._login.lobby))
+
+    def page(self) -> Page:
+        if not self._login or not self._login.token:
+            return self.panel("ONLINE", ())
+        mode, friendly = self._mode.value, bool(self._room.text.strip())
+        widgets: list[Widget] = [Text(f"Logged in as {self._login.username}.", Tone.STRONG)]
+        if presence := self._presence:
+            waiting = presence.waiting.get(mode.name, 0)
+            widgets += [
+                Text(f"{presence.online} online, {waiting} waiting in this mode.", Tone.GOOD)
+            ]
+        else:
+            widgets += complaint(self._trouble) or [Text("Calling the lobby...", Tone.DIM)]
+        widgets += [self._mode.widget(), Text(mode.summary, Tone.DIM), self._room.widget()]
+        alone = "Play for a high score" if mode.board is Board.SCORE else "Find a rated match"
+        usable = friendly or mode.board is not Board.NONE
+        label = "Meet my friend" if friendly else alone if usable else "This mode needs a room code"
+        widgets += [*complaint(self._problem), Button("start", label, self.submit, enabled=usable)]
+        actions = [
+            Button("leaderboard", "Leaderboard", self._opens_leaderboard),
+            Button("password", "Password", lambda: self.stack.push(PasswordScreen(self.stack))),
+            Button("logout", "Log out", lambda: self.stack.replace(LogoutScreen(self.stack))),
+        ]
+        return self.panel("ONLINE", widgets, actions, "start")
+
+    def submit(self) -> None:
+        profile, mode = self.stack.profile, self._mode.value.name
+        request = profile.request(
+            Venue.ONLINE, mode=mode, room=self._room.text, lobby=profile.lobby
+        )
+        self._problem = start_match(self.stack, request)
+
+    def _opens_leaderboard(self) -> None:
+        self.stack.push(LeaderboardScreen(self.stack, self._mode.value.name))
+
+
+class _LobbyForm(Screen):
+    """Sends one request at a time, and marks the field that the lobby refuses."""
+
+    def __init__(self, stack: Stack, *entries: Entry) -> None:
+        super().__init__(stack)
+        self.entries = {entry.key: entry for entry in entries}
+        self.sending: Future[Any] | None = None
+        self.problem = ""
+
+    def update(self) -> None:
+        if not self.sending or not self.sending.done():
+            return
+        sent, self.sending = self.sending, None
+        error = sent.exception()
+        self.problem = ""
+        for entry in self.entries.values():
+            entry.error = ""
+        if error is None:
+            self.accepted(sent.result())
+        elif isinstance(error, Refusal) and error.field in self.entries:
+            self.entries[error.field].error = str(error)
+            self.stack.focus_on(error.field)
+        else:
+            self.problem = str(error)
+
+    def accepted(self, answer: Any) -> None:
+        self.stack.pop()
+
+    def texts(self, *keys: str) -> list[str]:
+        return [self.entries[key].text for key in keys]
+
+
+class AccountScreen(_LobbyForm):
+    def __init__(self, stack: Stack) -> None:
+        login = online_account.saved_login(stack.profile.lobby)
+        lobby, name = (login.lobby, login.username) if login else (stack.profile.lobby or "", "")
+        super().__init__(
+            stack,
+            Entry("lobby", "Lobby", lobby, "Type or paste its invitation", LONGEST_INVITATION),
+            Entry("username", "Name", name, "Letters, digits, _ and -"),
+            Entry("password", "Password", "", "Eight characters or more", LONGEST_PASSWORD, True),
+            Entry("initials", "Initials", stack.profile.settings.initials, "Optional", longest=3),
+        )
+        self._first = next(key for key, entry in self.entries.items() if not entry.text)
+        self._new = login is None
+
+    def page(self) -> Page:
+        title, other = (
+            ("Sign up", "I have an account") if self._new else ("Log in", "I am new here")
+        )
+        fields = [e.widget() for e in self.entries.values() if self._new or e.key != "initials"]
+        about = Text("Anybody can host a lobby. Its host gives you the invitation.", Tone.DIM)
+        actions = [Button("submit", title, self.submit), Button("other", other, self._other_form)]
+        widgets = [about, *fields, *complaint(self.problem)]
+        return self.panel(title.upper(), widgets, actions, self._first, busy=bool(self.sending))
+
+    def submit(self) -> None:
+        lobby, name, password, initials = self.texts("lobby", "username", "password", "initials")
+        if not lobby.strip():
+            self.entries["lobby"].error = "Enter the invitation that the lobby's host gave you."
+            self.stack.focus_on("lobby")
+        elif not self.sending:
+            sign_up = partial(online_account.register, initials=initials)
+            call = sign_up if self._new else online_account.log_in
+            self.sending = in_background(partial(call, lobby.strip(), name.strip(), password))
+
+    def accepted(self, answer: online_account.Login) -> None:
+        self.stack.profile.lobby = answer.lobby
+        self.stack.replace(OnlineScreen(self.stack))
+
+    def _other_form(self) -> None:
+        self._new, self.problem = not self._new, ""
+
+
+class PasswordScreen(_LobbyForm):
+    def __init__(self, stack: Stack) -> None:
+        super().__init__(
+            stack,
+            Entry("password", "Present one", longest=LONGEST_PASSWORD, secret=True),
+            Entry("new_password", "New one", longest=LONGEST_PASSWORD, secret=True),
+        )
+
+    def page(self) -> Page:
+        widgets = [*(entry.widget() for entry in self.entries.values()), *complaint(self.problem)]
+        change = Button("submit", "Change", self.submit)
+        return self.panel("PASSWORD", widgets, [change], busy=bool(self.sending))
+
+    def submit(self) -> None:
+        if not self.sending:
+            details = self.stack.profile.lobby, *self.texts("password", "new_password")
+            self.sending = in_background(partial(online_account.change_password, *details))
+
+    def accepted(self, answer: None) -> None:
+        self.stack.notify("Your password is changed.")
+        self.stack.pop()
+
+
+class LogoutScreen(_LobbyForm):
+    def __init__(self, stack: Stack) -> None:
+        super().__init__(stack)
+        self.sending = in_background(partial(online_account.log_out, stack.profile.lobby))
+
+    def page(self) -> Page:
+        words = complaint(self.problem) or [Text("Telling the lobby...", Tone.DIM)]
+        return self.panel("LOG OUT", words, busy=bool(self.sending))
+
+    def accepted(self, answer: bool) -> None:
+        self.stack.replace(AccountScreen(self.stack))

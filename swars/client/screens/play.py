@@ -1,0 +1,74 @@
+"""The ways to play, and those that need no other computer."""
+
+from collections.abc import Callable
+
+from swars.client.request import Venue
+from swars.client.screens.lan import FolderScreen, LanScreen
+from swars.client.screens.online import OnlineScreen
+from swars.client.screens.page import Button, Layout, Page, Row, Text, Tone
+from swars.client.screens.parts import Picker
+from swars.client.screens.practice import TutorialScreen
+from swars.client.screens.screen import MENU_HINTS, Screen
+from swars.client.screens.setup import RulesForm, SetupScreen
+from swars.client.screens.stack import Stack
+from swars.modes.mode import Skill
+
+
+class WelcomeScreen(Screen):
+    """Offered once, on the way to a first game."""
+
+    def page(self) -> Page:
+        words = Text("First time in the cockpit? Learn to fly, fire and dodge in under a minute.")
+        learn = Button("learn", "Teach me", lambda: self._go_on(learning=True))
+        skip = Button("skip", "Skip", lambda: self._go_on(learning=False))
+        return Page(Layout.PANEL, "WELCOME, PILOT", (words, Row((learn, skip))), MENU_HINTS)
+
+    def _go_on(self, learning: bool) -> None:
+        self.stack.profile.change(tutorial_seen=True)
+        self.stack.replace(PlayScreen(self.stack))
+        if learning:
+            self.stack.push(TutorialScreen(self.stack))
+
+
+class PlayScreen(Screen):
+    def page(self) -> Page:
+        def opens(key: str, label: str, detail: str, screen: Callable[[Stack], Screen]) -> Button:
+            return Button(key, label, lambda: self.stack.push(screen(self.stack)), detail)
+
+        buttons = [
+            opens("computer", "Computer", "Against a bot, or beside one", ComputerScreen),
+            opens("solo", "Solo", "Levels and high scores", SoloScreen),
+            opens("lan", "LAN", "Host, join or watch a game on this network", LanScreen),
+            opens("online", "Online", "A rated match, or a friend far away", OnlineScreen),
+            opens("folder", "Shared folder", "No network but a drive that you share", FolderScreen),
+            opens("tutorial", "Tutorial", "Fly, fire and dodge", TutorialScreen),
+        ]
+        return self.panel("PLAY", buttons)
+
+
+class ComputerScreen(SetupScreen):
+    def __init__(self, stack: Stack) -> None:
+        super().__init__(stack, RulesForm(stack.profile, players=2))
+        skills = Skill.EASY, Skill.NORMAL, Skill.HARD, Skill.IDLE
+        self._skill = Picker("skill", "Computer", skills, str.capitalize)
+
+    def page(self) -> Page:
+        def start() -> None:
+            self.start(Venue.BOT, opponent=self._skill.value)
+
+        actions = [Button("start", "Start", start)]
+        return self.form(
+            "COMPUTER", [*self.rules.widgets(), self._skill.widget()], actions, "start"
+        )
+
+
+class SoloScreen(SetupScreen):
+    def __init__(self, stack: Stack) -> None:
+        super().__init__(stack, RulesForm(stack.profile, players=1))
+
+    def page(self) -> Page:
+        widgets = self.rules.widgets()
+        if self.rules.mode.campaign:
+            widgets.append(Text("Win a level to open the next.", Tone.DIM))
+        start = Button("start", "Start", lambda: self.start(Venue.SOLO))
+        return self.form("SOLO", widgets, [start], "start")

@@ -1,0 +1,55 @@
+"""Matches that count for nothing: practice during a wait, and the tutorial."""
+
+from dataclasses import replace
+
+from swars.client.records import Recorded
+from swars.client.request import Request, Venue
+from swars.client.runner import Runner
+from swars.client.screens.match import MatchScreen
+from swars.client.screens.page import Button, Layout, Page, Text, Tone
+from swars.client.screens.stack import Stack
+from swars.client.snapshot import Phase
+from swars.client.tutorial import TutorialDriver
+
+
+class _Unrecorded(MatchScreen):
+    def close(self) -> None:
+        self.runner.finish()
+
+    def _leave_label(self) -> str:
+        return "Back"
+
+    def _record(self) -> None:
+        self._recorded = Recorded()
+
+
+class PracticeScreen(_Unrecorded):
+    """A match against the computer, which gives way as soon as the awaited one begins."""
+
+    def __init__(self, stack: Stack, awaited: Runner) -> None:
+        super().__init__(stack, Request(Venue.BOT, stack.profile.name))
+        self._awaited = awaited
+
+    def update(self) -> None:
+        if self._awaited.snapshot.phase is Phase.WAITING:
+            super().update()
+        else:
+            self.stack.pop()
+
+    def page(self) -> Page:
+        waiting = " ".join(("Practice.", *self._awaited.snapshot.lines[:1]))
+        return replace(super().page(), notice=waiting)
+
+
+class TutorialScreen(_Unrecorded):
+    def __init__(self, stack: Stack) -> None:
+        request = Request(Venue.BOT, stack.profile.name)
+        super().__init__(stack, request, runner=Runner(TutorialDriver(request)))
+
+    def page(self) -> Page:
+        page = replace(super().page(), banner=None)
+        if page.layout is Layout.PANEL and self._snapshot.outcome:
+            words = (Text(line, Tone.STRONG) for line in self._snapshot.lines)
+            widgets = (*words, Button("leave", "Continue", self.back))
+            return replace(page, title="WELL FLOWN", widgets=widgets)
+        return page

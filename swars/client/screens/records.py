@@ -1,0 +1,55 @@
+"""The records kept on this computer."""
+
+import time
+from functools import partial
+
+from swars.client.records import load_records
+from swars.client.screens.page import Page, Table, Text, Widget
+from swars.client.screens.parts import Pager, Picker, spaced
+from swars.client.screens.screen import Screen
+from swars.client.screens.setup import complaint
+from swars.client.screens.stack import Stack
+from swars.modes.mode import AnyMode, Board
+
+Rows = list[tuple[str, ...]]
+
+
+class RecordsScreen(Screen):
+    def __init__(self, stack: Stack) -> None:
+        super().__init__(stack)
+        self._records = load_records()
+        self._tables = {"Wins": self._wins}
+        for mode in stack.profile.catalogue.modes:
+            if mode.board is Board.SCORE:
+                self._tables[f"{spaced(mode.name)} high scores"] = partial(self._scores, mode)
+            if mode.campaign:
+                self._tables[f"{spaced(mode.name)} levels"] = partial(self._levels, mode)
+        self._shown = Picker("table", "Show", list(self._tables))
+        self._pager = Pager(10)
+
+    def page(self) -> Page:
+        columns, *rows = self._tables[self._shown.value]()
+        shown, turner = self._pager.show(rows)
+        body: Widget = Table(columns, tuple(shown)) if rows else Text("Nothing yet. Go and play.")
+        widgets = [self._shown.widget(), body, *turner, *complaint(self._records.problem)]
+        return self.panel("MY RECORDS", widgets)
+
+    def _wins(self) -> Rows:
+        return [("Pilot", "Mode", "Won", "Lost", "Drawn")] + [
+            (s.name, spaced(s.mode), str(s.wins), str(s.losses), str(s.draws))
+            for s in self._records.standings
+        ]
+
+    def _scores(self, mode: AnyMode) -> Rows:
+        return [("Rank", "Initials", "Score", "Date")] + [
+            (str(n), s.initials, f"{s.score:,}", time.strftime("%Y-%m-%d", time.localtime(s.date)))
+            for n, s in enumerate(self._records.high_scores(mode.name), 1)
+        ]
+
+    def _levels(self, mode: AnyMode) -> Rows:
+        states = dict.fromkeys(self._records.open_levels(mode), "Open")
+        states |= dict.fromkeys(self._records.levels_won.get(mode.name, ()), "Won")
+        return [("Level", "Name", "State")] + [
+            (str(number), spaced(level), states.get(level, "Locked"))
+            for number, level in enumerate(mode.levels(), 1)
+        ]

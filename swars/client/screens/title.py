@@ -1,0 +1,98 @@
+"""The boot sequence, the title and the credits."""
+
+from collections.abc import Callable
+
+import swars
+from netcode.game import TICK_RATE
+from swars.client.controls import SWITCH_KEY, spoken
+from swars.client.screens.leaderboard import LeaderboardScreen
+from swars.client.screens.page import Button, Hint, Layout, Page, Table, Text, Tone
+from swars.client.screens.play import PlayScreen, WelcomeScreen
+from swars.client.screens.rebinding import ControlsScreen
+from swars.client.screens.records import RecordsScreen
+from swars.client.screens.replays import ReplaysScreen
+from swars.client.screens.screen import MENU_HINTS, Screen
+from swars.client.screens.settings import SettingsScreen
+from swars.client.screens.stack import Stack
+
+BOOT_LINE_SECONDS = 0.28
+
+
+class BootScreen(Screen):
+    def __init__(self, stack: Stack) -> None:
+        super().__init__(stack)
+        self._began: float | None = None
+        profile = stack.profile
+        settings = profile.settings
+        self._lines = (
+            Text(f"Clock: {TICK_RATE} ticks a second", Tone.STRONG),
+            Text(f"Modes: {len(profile.catalogue.modes)} loaded", Tone.STRONG),
+            Text(f"Sound: {'off' if settings.mute else f'volume {settings.volume}'}", Tone.STRONG),
+            Text(f"Pilot: {profile.name or 'guest'}", Tone.STRONG),
+            Text("Credits: free play", Tone.GOOD),
+        )
+
+    def update(self) -> None:
+        if self._began is None:
+            self._began = self.stack.clock()
+        if self._shown() > len(self._lines) + 2:
+            self.stack.replace(TitleScreen(self.stack))
+
+    def press(self, name: str) -> bool:
+        if name != "q":
+            self.stack.replace(TitleScreen(self.stack))
+        return name != "q"
+
+    def page(self) -> Page:
+        title, lines = f"SWARS {swars.__version__}", self._lines[: self._shown()]
+        return Page(Layout.BOOT, title, lines, (Hint("Any key", "Skip"),))
+
+    def _shown(self) -> int:
+        if self._began is None:
+            return 0
+        return int((self.stack.clock() - self._began) / BOOT_LINE_SECONDS)
+
+
+class TitleScreen(Screen):
+    def __init__(self, stack: Stack) -> None:
+        super().__init__(stack)
+        if problems := stack.profile.catalogue.problems:
+            stack.notify(" ".join(problems))
+
+    def page(self) -> Page:
+        def opens(name: str, screen: Callable[[Stack], Screen]) -> Button:
+            return Button(name, name.capitalize(), lambda: self.stack.push(screen(self.stack)))
+
+        buttons = (
+            opens(
+                "play", PlayScreen if self.stack.profile.settings.tutorial_seen else WelcomeScreen
+            ),
+            opens("leaderboard", LeaderboardScreen),
+            opens("replays", ReplaysScreen),
+            opens("records", RecordsScreen),
+            opens("settings", SettingsScreen),
+            opens("controls", ControlsScreen),
+            opens("credits", CreditsScreen),
+            Button("quit", "Quit", self.back),
+        )
+        switch = Hint(spoken(SWITCH_KEY), "Window or terminal")
+        hints = *MENU_HINTS[:2], switch, Hint("Q / Esc", "Quit")
+        return Page(Layout.TITLE, "A duel in space, for two", buttons, hints)
+
+
+class CreditsScreen(Screen):
+    def page(self) -> Page:
+        parts = (
+            ("Window", "arcade, pyglet and Pillow"),
+            ("Terminal", "Textual and Rich"),
+            ("Network", "ZeroMQ, MessagePack and the Noise protocol"),
+            ("Simulation", "NumPy"),
+            ("Body type", "Liberation Sans, under the SIL Open Font License"),
+        )
+        widgets = (
+            Text(f"SWARS {swars.__version__}", Tone.STRONG),
+            Text("Its ships, planets, display type and sounds are its own, and made by scripts."),
+            Table(("Part", "Built with"), parts),
+            Text("With a bow to Spacewar!, which began it all in 1962.", Tone.DIM),
+        )
+        return self.panel("CREDITS", widgets)
