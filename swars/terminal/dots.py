@@ -55,7 +55,6 @@ class Dots:
         shape = lens.box.height, lens.box.width
         self._bits = np.zeros(shape, np.uint8)
         self._inks = np.zeros(shape, np.int32)
-        self._papers = np.full(shape, palette.SPACE, np.int32)
 
     def plot(self, places: Places, ink: int, alone: bool = False) -> None:
         """`alone` first wipes the cells that it touches, so that a shape stays readable."""
@@ -66,15 +65,11 @@ class Dots:
         np.bitwise_or.at(self._bits, cells, _BITS[y & 3, x & 1])
         self._inks[cells] = ink
 
-    def tint(self, places: Places, paper: int) -> None:
-        y, x = self._dots(places)
-        self._papers[y >> 2, x >> 1] = paper
-
     def print_on(self, grid: Grid) -> None:
         cells = self.lens.box.cells
         grid.glyphs[cells] = _BRAILLE[self._bits]
         grid.inks[cells] = self._inks
-        grid.papers[cells] = self._papers
+        grid.papers[cells] = palette.SPACE
 
     def _dots(self, places: Places) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         x, y = places.real.ravel() / FIELD_WIDTH, 1 - places.imag.ravel() / FIELD_HEIGHT

@@ -29,7 +29,7 @@ class Keys:
             stack.interrupt()
         elif key.endswith(tuple(f"_{modifier}" for modifier in _MODIFIERS)):
             pass  # A few terminals do report a lone modifier, but never its release.
-        elif playing and name == SHIFT_STAND_IN and page and not page.widgets:
+        elif name == SHIFT_STAND_IN and playing and page and _asks_for_shift(page):
             (stack.release if "shift" in stack.down else stack.press)("shift")
         else:
             # A held Space would fire thirty times a second, which a window's player cannot.
@@ -45,3 +45,7 @@ class Keys:
             if now - pressed_at > HELD_SECONDS:
                 del self._pressed_at[name]
                 self._stack.release(name)
+
+
+def _asks_for_shift(page: Page) -> bool:
+    return any("Shift" in hint.keys for hint in page.hints)

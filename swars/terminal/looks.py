@@ -87,10 +87,7 @@ def draw_body(dots: Dots, body: Body, place: complex, seconds: float) -> None:
                 flame = stroke((-size, -size * (1.9 + seconds * 9 % 0.8)), dot)
                 dots.plot(place + flame * facing, palette.FLAME)
             ink = faded(of_side(body.side, shape.ink), 0.5 if body.faint else 1)
-            points = place + _stamp(shape, round(radius), dot) * facing
-            dots.plot(points, ink, alone=shape.solid)
-            if body.look is Look.SHIP:
-                dots.tint(points, faded(ink, 0.125))
+            dots.plot(place + _stamp(shape, round(radius), dot) * facing, ink, alone=shape.solid)
 
 
 def draw_crowd(dots: Dots, crowd: Crowd, ticks_on: float) -> None:

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from swars.client.screens.page import Banner, Control, Layout, Page, Text, Tone
+from swars.client.screens.page import Arena, Banner, Control, Layout, Page, Text, Tone
 from swars.terminal import palette
 from swars.terminal.dots import Dots, Lens
 from swars.terminal.field import FieldView
@@ -16,7 +16,6 @@ from swars.terminal.widgets import Form
 LEAST_WIDTH, LEAST_HEIGHT = 40, 12
 WIDEST_FORM = 72
 NARROWEST_PANEL = 44
-ONE_LINE_OF_HINTS = 120
 SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
 
@@ -26,6 +25,9 @@ class Painter:
         """Where the field was last drawn."""
         self._field = FieldView()
         self._scroll = 0
+        self._panel = "", Box(0, 0, 0), 0
+        self._hint_rows = 1
+        self._match: tuple[bytes, int] | None = None
 
     def paint(self, page: Page, width: int, height: int, now: float, still: bool = False) -> Grid:
         """`still` is the reduced-motion setting."""
@@ -41,14 +43,7 @@ class Painter:
         top = 0
         if page.arena and page.layout is not Layout.TITLE:
             top = score_rows(grid)
-            # The same room whatever the hints, or the field would jump between screens.
-            kept = len(foot) + (1 if width >= ONE_LINE_OF_HINTS else 2)
-            kept = max(kept, len(foot) + len(hints)) if page.layout is Layout.PLAY else kept
-            grid.fill(Box(0, 0, width, height), palette.FRAME)
-            self.lens = Lens.within(Box(0, top, width, max(height - top - kept, 1)))
-            self._field.draw(grid, self.lens, page.arena, now, still)
-            _draw_walls(grid, self.lens.box)
-            draw_score(grid, page.arena)
+            self._draw_arena(grid, page.arena, len(hints), now, still)
         else:
             space = Dots(Lens(Box(0, 0, width, height)))
             draw_stars(space, 0 if still else now, 0 if page.layout is Layout.BOOT else 3)
@@ -71,11 +66,25 @@ class Painter:
             grid.centre(y, strip)
         return grid
 
+    def _draw_arena(self, grid: Grid, arena: Arena, hints: int, now: float, still: bool) -> None:
+        # Room for hints is not given back within a match, or the field would jump.
+        if self._match != (arena.match_id, grid.width):
+            self._match, self._hint_rows = (arena.match_id, grid.width), 1
+        self._hint_rows = max(self._hint_rows, hints)
+        top = score_rows(grid)
+        room = Box(0, top, grid.width, max(grid.height - top - self._hint_rows, 1))
+        self.lens = Lens.within(room)
+        grid.fill(Box(0, 0, grid.width, grid.height), palette.FRAME)
+        self._field.draw(grid, self.lens, arena, now, still)
+        _draw_walls(grid, self.lens.box)
+        draw_score(grid, arena)
+
     def _draw_title(self, grid: Grid, page: Page, room: Box) -> None:
         width = min(room.width - 4, WIDEST_FORM)
         body = _strips(page, width, room.height - 14)
-        name = logo(room.width, room.height - len(body) - 2)
+        name = logo(room.width, room.height - len(body) - 4)
         name = name or [[Span("S W A R S", palette.YELLOW | BOLD)]]
+        name += [[]] * (len(name) > 1) + [[Span(cut(page.title, width), palette.DIM)]]
         strips = [*name, [], *self._scrolled(page, body, room.height - len(name) - 1)]
         for y, strip in enumerate(strips, room.y + (room.height - len(strips)) // 2):
             grid.centre(y, strip)
@@ -94,6 +103,10 @@ class Painter:
                 strips.insert(place, [])
         inner = min(max(NARROWEST_PANEL, *map(width_of, strips), width_of(page.title) + 4), width)
         x, y = (grid.width - inner - 6) // 2, room.y + (room.height - len(strips) - 2) // 2
+        # A panel that changes its height keeps its top, so a control stays under the mouse.
+        if self._panel[:2] == (page.title, room):
+            y = min(self._panel[2], room.y + room.height - len(strips) - 2)
+        self._panel = page.title, room, y
         grid.fill(Box(x, y, inner + 6, len(strips) + 2), palette.PANEL)
         rule = "─" * (inner + 4)
         sides = [f"╭{rule}╮", *[f"│{' ' * len(rule)}│"] * len(strips), f"╰{rule}╯"]
@@ -149,10 +162,10 @@ def _draw_walls(grid: Grid, field: Box) -> None:
 
 
 def _draw_boot(grid: Grid, page: Page) -> None:
-    lines = [widget for widget in page.widgets if isinstance(widget, Text)]
-    for y, (text, tone) in enumerate(((line.text, line.tone) for line in lines), 2):
-        grid.write(4, y, [Span(text, palette.GOOD if tone is Tone.PLAIN else palette.TONES[tone])])
-    grid.write(4, len(lines) + 2, [Span("█", palette.GOOD)])
+    lines = [Span(w.text, palette.TONES[w.tone]) for w in page.widgets if isinstance(w, Text)]
+    heading = Span(page.title, palette.ACCENT | BOLD), Span("")
+    for y, line in enumerate((*heading, *lines, Span("█", palette.GOOD)), 2):
+        grid.write(4, y, [line])
 
 
 def _draw_banner(grid: Grid, banner: Banner, room: Box) -> None:

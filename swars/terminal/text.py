@@ -26,8 +26,18 @@ _GLYPHS = dict(
 _HALF_BLOCKS = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 
 
-def wrapped(text: str, width: int) -> list[str]:
-    """Breaks between words, and within one only if it is wider than a line."""
+@lru_cache(maxsize=256)
+def wrapped(text: str, width: int) -> Sequence[str]:
+    """Lines of about equal length. A word is broken only if it is wider than `width`."""
+    lines = _filled(text, width)
+    longest_word = max(map(width_of, text.split()), default=0)
+    for narrower in range(max(longest_word, width_of(text) // len(lines) - 1), width):
+        if len(evener := _filled(text, narrower)) == len(lines):
+            return evener
+    return lines
+
+
+def _filled(text: str, width: int) -> list[str]:
     lines: list[str] = []
     for word in text.split():
         if lines and width_of(lines[-1]) + 1 + width_of(word) <= width:

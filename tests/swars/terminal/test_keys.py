@@ -1,7 +1,7 @@
 import pytest
 
 from swars.client.request import Request, Venue
-from swars.client.screens.page import Field, Layout, Page
+from swars.client.screens.page import Field, Hint, Layout, Page
 from swars.client.screens.profile import Profile
 from swars.client.screens.screen import Screen
 from swars.client.screens.stack import Stack
@@ -17,7 +17,8 @@ class Listening(Screen):
 
     def page(self):
         field = Field("name", "Name", self.text, lambda text: setattr(self, "text", text))
-        return Page(self.layout, widgets=() if self.layout is Layout.PLAY else (field,))
+        widgets = () if self.layout is Layout.PLAY else (field,)
+        return Page(self.layout, widgets=widgets, hints=(Hint("Shift", "Guideline"),))
 
     def press(self, name):
         self.heard.append(name)

@@ -76,7 +76,7 @@ def test_every_look_is_drawn_and_unlike_any_other_at_80_by_24():
 def test_every_look_can_come_in_a_crowd(look):
     crowd = Crowd(look, 8, np.array([MIDDLE]), np.array([[0.0, 0.0]]), np.array([1]))
     assert centre_of(paint(playing(crowds=(crowd,))), palette.YELLOW) == pytest.approx(
-        (39.5, 11.5), abs=1
+        (40, 12), abs=1
     )
 
 
@@ -84,7 +84,7 @@ def test_the_sides_differ_in_shape_and_my_ship_is_marked():
     red, yellow = (playing(bodies=(Body("it", Look.SHIP, MIDDLE, 22, side=s),)) for s in (0, 1))
     assert lines(paint(red)) != lines(paint(yellow))
     mine = replace(red, arena=replace(red.arena, slot=0))
-    assert find(paint(mine), "YOU") == (38, 9)
+    assert find(paint(mine), "YOU") == (39, 10)
     assert "Ada ▲  3 - 7  ● Bob" in lines(paint(red))[0]
 
 
@@ -186,4 +186,4 @@ def test_a_tiny_terminal_says_so():
 def test_only_what_changed_is_sent_again():
     before = paint(playing(labels=(Label("one", MIDDLE),)))
     assert paint(playing(labels=(Label("one", MIDDLE),))).changes(before) == []
-    assert paint(playing(labels=(Label("owe", MIDDLE),))).changes(before) == [(39, 11, 1, 1)]
+    assert paint(playing(labels=(Label("owe", MIDDLE),))).changes(before) == [(40, 12, 1, 1)]
