@@ -5,11 +5,11 @@ from math import cos, sin, tau
 
 import numpy as np
 
+from swars.client.screens.motion import Motion, Pose, lag
 from swars.client.screens.page import Arena
 from swars.scene import FIELD_WIDTH, NEUTRAL, Body, Crowd, Event, Label, Line, Look
 from swars.window.atlas import REACH
 from swars.window.lettering import CAPTION, Type, shortened
-from swars.window.motion import Motion, Pose, lag
 from swars.window.painter import Painter, Tint, light, solid
 from swars.window.palette import CYAN, GREEN, INK, ORANGE, TEXT, VIOLET, WHITE, mix, of_side
 from swars.window.sparks import Sparks

@@ -1,7 +1,7 @@
 """What is written over the field: the score, the connection, banners, notices and controls."""
 
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, pi
 
 from netcode.game import TICK_RATE
 from swars.client.screens.arena import clock_time
@@ -76,7 +76,7 @@ def draw_notice(painter: Painter, notice: str, top: float) -> None:
 
 def draw_controls(painter: Painter, hints: Sequence[Hint]) -> None:
     """A card for the countdown, in one column or two."""
-    rows = len(hints) if len(hints) <= 6 else ceil(len(hints) / 2)
+    rows = len(hints) if len(hints) <= 7 else ceil(len(hints) / 2)
     keys = max(width_of(hint.keys, SMALL) for hint in hints) + 16
     column = keys + max(width_of(hint.label, BODY) for hint in hints) + 50
     width, height = column * ceil(len(hints) / rows) + 24, rows * 30 + 24
@@ -98,7 +98,9 @@ def _player(painter: Painter, arena: Arena, side: int, alone: bool) -> None:
     x = MIDDLE + (digits / 2 if alone else way * inner)
     painter.text(score, (x, _SCORE_LINE), _SCORE, solid(mix(colour, WHITE, 0.12)), align)
     x += way * (digits + 34)
-    painter.sprite(sprite_of(Look.SHIP, side), (x, _SCORE_LINE), (50, 50), 1.5708)
+    # Small and framed, so that nobody takes it for a ship in play.
+    plate(painter, Box(x - 17, _SCORE_LINE - 17, 34, 34), solid(colour, 0.1), solid(colour, 0.6))
+    painter.sprite(sprite_of(Look.SHIP, side), (x, _SCORE_LINE), (34, 34), pi / 2)
     x += way * 30
     pips = 1 < goal <= _MOST_PIPS
     name = shortened(arena.names[side], LABEL, 250)

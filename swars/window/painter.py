@@ -19,6 +19,7 @@ from swars.window.palette import WHITE, Colour
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 _QUAD = ("2f 2f 1f 4f 4f", ["place", "size", "angle", "region", "tint"])
 _QUAD_FLOATS = 13
+_FILL_FLOATS = 6
 # Past this, a line of text would not fit across the atlas. It is stretched instead.
 _SHARPEST = 3.0
 
@@ -52,8 +53,8 @@ class Painter:
         self._quads: list[float] = []
         self._batches: list[NDArray[np.float32]] = []
         self._quad_program, self._fill_program = self._program("quad"), self._program("fill")
-        self._quad_buffer = context.buffer(reserve=4096, usage="stream")
-        self._fill_buffer = context.buffer(reserve=4096, usage="stream")
+        self._quad_buffer = context.buffer(reserve=4 * _QUAD_FLOATS, usage="stream")
+        self._fill_buffer = context.buffer(reserve=4 * _FILL_FLOATS, usage="stream")
         corners = context.buffer(data=np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32).tobytes())
         self._quad_geometry = context.geometry(
             [
@@ -122,7 +123,7 @@ class Painter:
 
     def flush(self) -> None:
         if self._fills:
-            self._draw_fills(np.array(self._fills, np.float32).reshape(-1, 6))
+            self._draw_fills(np.array(self._fills, np.float32).reshape(-1, _FILL_FLOATS))
             self._fills = []
         self._close_batch()
         if self._batches:

@@ -55,7 +55,7 @@ class GameWindow(arcade.Window):
         )
         self.set_icon(pyglet.image.load(str(ASSETS / "sprites" / "ship-red.png")))
         self._painter = Painter(self.ctx)
-        self._view = PageView(self._painter)
+        self._pages = PageView(self._painter)
         self._pacer = FramePacer(self._refresh_rate())
         self._speaker = Speaker()
         self._new_events = NewEvents()
@@ -63,7 +63,12 @@ class GameWindow(arcade.Window):
         self._drawn_at = time.perf_counter()
         self._names_down: dict[int, str] = {}
         self._key_was_named = False
-        self._hidden = False
+        self._minimised = False
+
+    @property
+    def targets(self) -> list[Target]:
+        """Where the controls of the last frame are."""
+        return self._pages.targets
 
     def run_until_done(self) -> None:
         pyglet.clock.schedule_once(self._next_frame, 0)
@@ -80,11 +85,11 @@ class GameWindow(arcade.Window):
         seconds, self._drawn_at = min(now - self._drawn_at, SLOWEST_SECONDS), now
         before, self._page = self._page, page
         events = self._new_events.of(page.arena) if page.arena else []
-        if not self._hidden:
+        if not self._minimised:
             self.switch_to()
             box = self._begin_picture()
             self._painter.begin(box.scale)
-            self._view.draw(page, events, now, seconds, settings.reduced_motion)
+            self._pages.draw(page, events, now, seconds, settings.reduced_motion)
             self.flip()
         for cue in cues(before, page, events):
             self._speaker.play(cue, 0 if settings.mute else settings.volume)
@@ -143,10 +148,10 @@ class GameWindow(arcade.Window):
         self._stack.down.clear()
 
     def on_hide(self) -> None:
-        self._hidden = True
+        self._minimised = True
 
     def on_show(self) -> None:
-        self._hidden = False
+        self._minimised = False
 
     def on_close(self) -> None:
         self._stack.interrupt()
@@ -183,7 +188,7 @@ class GameWindow(arcade.Window):
     def _point(self, x: int, y: int) -> Target | None:
         self._wake()
         self._stack.pointer = Letterbox.within(*self.get_framebuffer_size()).to_field(x, y)
-        return next((t for t in self._view.targets if t.box.holds(self._stack.pointer)), None)
+        return next((t for t in self.targets if t.box.holds(self._stack.pointer)), None)
 
     def _wake(self) -> None:
         if self._pacer.touch(time.perf_counter()):

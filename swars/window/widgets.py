@@ -35,6 +35,7 @@ from swars.window.shapes import Box, plate
 TONES = {Tone.PLAIN: TEXT, Tone.DIM: DIM, Tone.STRONG: WHITE, Tone.GOOD: GREEN, Tone.BAD: ALARM}
 GAP = 7
 _CONTROL = 38
+_ABOVE_ROW = 8
 _LINE = 23
 _TABLE_ROW = 27
 _PADDING = 20
@@ -58,6 +59,8 @@ def height_of(widget: Widget, width: float) -> float:
             return _LINE * len(wrapped(widget.text, BODY, width)) + 4
         case Table():
             return _TABLE_ROW * (len(widget.rows) + 1) + 8
+        case Row():
+            return _CONTROL + _ABOVE_ROW
         case Field() if widget.error:
             return _CONTROL + 4 + 19 * len(wrapped(widget.error, SMALL, width))
     return _CONTROL
@@ -85,9 +88,9 @@ class Widgets:
                 case Table():
                     self._table(widget, box)
                 case Row(buttons):
-                    each = (width + GAP) / max(len(buttons), 1)
+                    each, foot = (width + GAP) / max(len(buttons), 1), box.bottom - _ABOVE_ROW
                     for n, button in enumerate(buttons):
-                        self._button(button, Box(left + n * each, box.bottom, each - GAP, _CONTROL))
+                        self._button(button, Box(left + n * each, foot, each - GAP, _CONTROL))
                 case Button():
                     self._button(widget, box)
                 case Choice():

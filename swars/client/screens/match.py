@@ -4,7 +4,14 @@ from dataclasses import replace
 from math import ceil
 
 from netcode.game import Outcome
-from swars.client.controls import MUTE_KEY, PAUSE_KEY, REMATCH_KEY, SWITCH_KEY, spoken
+from swars.client.controls import (
+    FULL_SCREEN_KEY,
+    MUTE_KEY,
+    PAUSE_KEY,
+    REMATCH_KEY,
+    SWITCH_KEY,
+    spoken,
+)
 from swars.client.launch import launch
 from swars.client.records import Recorded, record_match
 from swars.client.request import CannotPlay, Request, Venue
@@ -32,6 +39,11 @@ EXIT_SECONDS = 5
 # The last explosion plays out, and a hand that is still firing presses no button.
 VERDICT_SECONDS = 1.2
 LEAVE = Hint("Q / Esc", "Leave")
+RARER_HINTS = (
+    Hint(spoken(MUTE_KEY), "Mute"),
+    Hint(spoken(FULL_SCREEN_KEY), "Full screen"),
+    Hint(spoken(SWITCH_KEY), "Window or terminal"),
+)
 
 
 class MatchScreen(Screen):
@@ -112,8 +124,7 @@ class MatchScreen(Screen):
         hints = (
             *(control_hints(bindings) if stage.slot is not None else ()),
             *([Hint(spoken(PAUSE_KEY), "Pause")] if self._local else []),
-            Hint(spoken(MUTE_KEY), "Mute"),
-            Hint(spoken(SWITCH_KEY), "Window or terminal"),
+            *(() if running else RARER_HINTS),
             LEAVE,
         )
         page = Page(Layout.PLAY, hints=hints, arena=arena, notice=snapshot.notice or "")
@@ -130,7 +141,7 @@ class MatchScreen(Screen):
         buttons = [Button("leave", "Cancel", self.back)]
         if self._request.venue is not Venue.WATCH:
             buttons.insert(0, Button("practise", "Practise meanwhile", self._practise))
-        widgets = (*lines, Row(tuple(buttons)))
+        widgets: tuple[Widget, ...] = (*lines, Row(tuple(buttons)))
         notice = self._snapshot.notice or ""
         return Page(Layout.PANEL, "WAITING", widgets, (LEAVE,), notice=notice, busy=True)
 
@@ -157,8 +168,8 @@ class MatchScreen(Screen):
             hints.insert(0, Hint(spoken(REMATCH_KEY), label))
             buttons.insert(0, Button("again", label, self.runner.rematch))
             widgets += _rematch_news(rematch.mine, rematch.theirs and not self._local)
-        if self._local and self._recorded and self._recorded.next_level:
-            buttons.insert(0, Button("next", "Next level", self._next_level))
+        if self._local and self._recorded and (level := self._recorded.next_level):
+            buttons.insert(0, Button("next", "Next level", lambda: self._next_level(level)))
         widgets.append(Row(tuple(buttons)))
         busy = self._snapshot.report is None
         return Page(Layout.PANEL, title, tuple(widgets), tuple(hints), arena, tone=tone, busy=busy)
@@ -189,8 +200,8 @@ class MatchScreen(Screen):
         self.stack.profile.change(initials="".join(filter(str.isalnum, initials.upper()))[:3])
         self._record()
 
-    def _next_level(self) -> None:
-        request = replace(self._request, level=self._recorded and self._recorded.next_level)
+    def _next_level(self, level: str) -> None:
+        request = replace(self._request, level=level)
         try:
             self.stack.replace(MatchScreen(self.stack, request, self._from_menu))
         except CannotPlay as error:

@@ -175,8 +175,9 @@ class PasswordScreen(_LobbyForm):
         return self.panel("PASSWORD", widgets, [change], busy=bool(self.sending))
 
     def submit(self) -> None:
+        old, new = self.texts("password", "new_password")
         if not self.sending:
-            details = self.stack.profile.lobby, *self.texts("password", "new_password")
+            details = self.stack.profile.lobby, old, new
             self.sending = in_background(partial(online_account.change_password, *details))
 
     def accepted(self, answer: None) -> None:

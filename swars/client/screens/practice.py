@@ -6,7 +6,7 @@ from swars.client.records import Recorded
 from swars.client.request import Request, Venue
 from swars.client.runner import Runner
 from swars.client.screens.match import MatchScreen
-from swars.client.screens.page import Button, Layout, Page, Text, Tone
+from swars.client.screens.page import Button, Layout, Page, Text, Tone, Widget
 from swars.client.screens.stack import Stack
 from swars.client.snapshot import Phase
 from swars.client.tutorial import TutorialDriver
@@ -50,6 +50,6 @@ class TutorialScreen(_Unrecorded):
         page = replace(super().page(), banner=None)
         if page.layout is Layout.PANEL and self._snapshot.outcome:
             words = (Text(line, Tone.STRONG) for line in self._snapshot.lines)
-            widgets = (*words, Button("leave", "Continue", self.back))
+            widgets: tuple[Widget, ...] = (*words, Button("leave", "Continue", self.back))
             return replace(page, title="WELL FLOWN", widgets=widgets)
         return page

@@ -3,7 +3,7 @@
 from functools import partial
 
 from swars.client.controls import BACK_KEYS, spoken
-from swars.client.screens.page import Button, Hint, Layout, Page, Text, Tone
+from swars.client.screens.page import Button, Hint, Layout, Page, Text, Tone, Widget
 from swars.client.screens.parts import Pager
 from swars.client.screens.screen import Screen
 from swars.client.screens.setup import mode_picker
@@ -26,7 +26,7 @@ class ControlsScreen(Screen):
             for c in controls
         ]
         words = Text("Each acts at the pointer. Select one to add or remove a key.", Tone.DIM)
-        widgets = [self._mode.widget(), *buttons, *turner, words]
+        widgets: list[Widget] = [self._mode.widget(), *buttons, *turner, words]
         return self.panel("CONTROLS", widgets, [Button("reset", "Defaults", self._reset)])
 
     def _rebind(self, control: Control) -> None:

@@ -1,6 +1,7 @@
 """The records kept on this computer."""
 
 import time
+from collections.abc import Sequence
 from functools import partial
 
 from swars.client.records import load_records
@@ -11,7 +12,7 @@ from swars.client.screens.setup import complaint
 from swars.client.screens.stack import Stack
 from swars.modes.mode import AnyMode, Board
 
-Rows = list[tuple[str, ...]]
+Rows = Sequence[tuple[str, ...]]
 
 
 class RecordsScreen(Screen):

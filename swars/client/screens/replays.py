@@ -8,7 +8,7 @@ from pathlib import Path
 from netcode.game import RulesError
 from netcode.replay import ReplayError, load_replay
 from swars.client.home import replay_folder
-from swars.client.screens.page import Button, Page, Text, Tone
+from swars.client.screens.page import Button, Page, Text, Tone, Widget
 from swars.client.screens.parts import Pager, spaced
 from swars.client.screens.screen import Screen
 from swars.client.screens.setup import complaint
@@ -28,7 +28,7 @@ class ReplaysScreen(Screen):
 
     def page(self) -> Page:
         paths, turner = self._pager.show(self._paths)
-        buttons = []
+        buttons: list[Widget] = []
         for number, path in enumerate(paths, 1):
             label, detail = self._described[path] = self._described.get(path) or _describe(path)
             buttons.append(Button(f"replay {number}", label, partial(self._watch, path), detail))
