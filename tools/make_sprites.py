@@ -129,6 +129,15 @@ def torpedo(colour, barbed):
     return canvas
 
 
+def crowded_torpedo(colour, barbed):
+    """The head alone."""
+    canvas = Canvas(32, 22, reach=1.6)
+    head = [(1.6, 0), (-1.5, 1.05), (-0.8, 0), (-1.5, -1.05)] if barbed else arc(1.3, squash=0.72)
+    canvas.paint(canvas.mask([head], blur=0.08), colour)
+    canvas.paint(np.exp(-(((canvas.x / 0.7) ** 2 + (canvas.y / 0.35) ** 2) ** 2)), WHITE)
+    return canvas
+
+
 def ripples(canvas, seed, roughness):
     """Smooth noise from about -1 to 1."""
     random = np.random.default_rng(seed)
@@ -287,6 +296,7 @@ def sprites():
     for name, colour in (("red", RED), ("yellow", YELLOW), ("neutral", CYAN)):
         yield f"ship-{name}", (fork_ship if name == "yellow" else arrow_ship)(colour)
         yield f"torpedo-{name}", torpedo(colour, barbed=name == "red")
+        yield f"torpedo-{name}-crowded", crowded_torpedo(colour, barbed=name == "red")
     for number in range(len(PLANETS)):
         yield f"planet-{number}", planet(number)
     for number in range(3):
@@ -304,10 +314,8 @@ def sprites():
     quarters = [n * tau / 4 for n in range(4)]
     ticks = [[(0.45 * cos(a), 0.45 * sin(a)), (1.25 * cos(a), 1.25 * sin(a))] for a in quarters]
     yield "marker", outline([*ticks, arc(0.85)], 0.13, 64)
-    yield "brackets", outline([arc(1, a - 0.32, a + 0.32) for a in quarters], 0.04, 160)
     yield "ring", outline([arc(0.92)], 0.14, 256)
     yield "cross", outline([[(-0.8, -0.8), (0.8, 0.8)], [(-0.8, 0.8), (0.8, -0.8)]], 0.14, 256)
-    yield "shock", outline([arc(1)], 0.035)
     for draw in (sun, wormhole, cow, ranch, glow, disc, beam, logo):
         yield draw.__name__, draw()
 

@@ -1,6 +1,6 @@
 #version 330
 // Large areas skip the texture, which is most of a pixel's cost on software GL.
-in vec4 colour;
+noperspective in vec4 colour;
 out vec4 pixel;
 
 void main() {

@@ -2,7 +2,7 @@
 // Colour is premultiplied, so a tint with no alpha adds light and hides nothing.
 uniform sampler2D atlas;
 
-in vec2 uv;
+noperspective in vec2 uv;
 flat in vec4 colour;
 out vec4 pixel;
 

@@ -8,7 +8,7 @@ in vec2 size;
 in float angle;
 in vec4 region;
 in vec4 tint;
-out vec2 uv;
+noperspective out vec2 uv;
 flat out vec4 colour;
 
 void main() {

@@ -1,7 +1,7 @@
 """Draws a scene: its bodies, crowds, lines and labels, and the effects of its events."""
 
 from collections.abc import Sequence
-from math import cos, sin, tau
+from math import cos, sin
 
 import numpy as np
 
@@ -21,6 +21,7 @@ _IN_SIDE_COLOUR = Look.MARKER, Look.RING, Look.CROSS
 _UPRIGHT = Look.PLANET, Look.RANCH, Look.COW
 _SPIN = {Look.WORMHOLE: 2.2, Look.SUN: 0.08, Look.ASTEROID: 0.6, Look.MARKER: 1.5}
 _NAMED_UNTIL_TICK = 90
+_STREAKS = 100
 
 
 def sprite_of(look: Look, side: int, variant: int = 0) -> str:
@@ -28,7 +29,7 @@ def sprite_of(look: Look, side: int, variant: int = 0) -> str:
         return f"{look}-{_SIDES.get(side, 'neutral')}"
     if look in _VARIANTS:
         return f"{look}-{variant % _VARIANTS[look]}"
-    return "shock" if look is Look.HALO else look
+    return "ring" if look is Look.HALO else look
 
 
 class FieldView:
@@ -96,21 +97,16 @@ class FieldView:
             self._sparks.exhaust(nozzle, heading, colour, seconds)
         self._body(ship, pose)
         if ship.faint:
-            painter.sprite("shock", (x, y), (radius * 4.4,) * 2, 0, light(CYAN, 0.8))
+            painter.ring((x, y), radius * 1.35, 2, light(CYAN, 0.7))
         if ship.side == arena.slot:
-            size = (radius + 11) * 2 * REACH
-            painter.sprite("brackets", (x, y), (size, size), self._time * 0.7, light(WHITE, 0.6))
+            painter.ring((x, y), radius + 12, 1.6, light(WHITE, 0.55), self._time * 0.7, gaps=8)
             if arena.tick < _NAMED_UNTIL_TICK:
                 painter.text("YOU", (x, y + radius + 26), CAPTION, solid(WHITE))
 
     def _halo(self, halo: Body, pose: Pose) -> None:
-        """Dashes, since one picture that large would be mostly empty and still be paid for."""
-        count = int(min(max(halo.radius / 4, 12), 120))
-        angles = np.arange(count) * (tau / count) + self._time * 8 / max(halo.radius, 1)
-        places = np.column_stack((np.cos(angles), np.sin(angles))) * halo.radius + pose.place
-        tint = light(of_side(halo.side), 0.13 if halo.faint else 0.26)
-        size = halo.radius * tau / count / 2, 3
-        self._painter.sprites("beam", places, size, angles + tau / 4, tint)
+        gaps, turn = int(min(max(halo.radius / 4, 12), 100)), self._time * 8 / max(halo.radius, 1)
+        tint = light(of_side(halo.side), 0.15 if halo.faint else 0.3)
+        self._painter.ring(pose.place, halo.radius, 1.5, tint, turn, gaps)
 
     def _crowd(self, crowd: Crowd, behind: float) -> None:
         look, radius = crowd.look, crowd.radius
@@ -119,12 +115,16 @@ class FieldView:
         places = crowd.places - crowd.velocities * behind
         angles = np.arctan2(crowd.velocities[:, 1], crowd.velocities[:, 0])
         size = (radius * 2 * REACH,) * 2
-        if look is Look.TORPEDO:
+        crowded = ""
+        if look is Look.TORPEDO and len(places) > _STREAKS:
+            # Streaks would hide each other, and cost software GL too many pixels.
+            crowded, size = "-crowded", (radius * 3.2, radius * 2.2)
+        elif look is Look.TORPEDO:
             places = places - np.column_stack((np.cos(angles), np.sin(angles))) * 5 * radius
             size = radius * 16, radius * 6
         for side in _SIDES:
             if (mine := crowd.sides == side).any():
-                sprite, tint = sprite_of(look, side), _tint(look, side)
+                sprite, tint = sprite_of(look, side) + crowded, _tint(look, side)
                 self._painter.sprites(sprite, places[mine], size, angles[mine], tint)
 
     def _line(self, line: Line) -> None:

@@ -63,13 +63,13 @@ def wrapped(text: str, style: Type, width: float) -> tuple[str, ...]:
 def picture(text: str, style: Type, scale: float) -> Image.Image:
     """White, premultiplied, and with the middle of its capitals at its centre."""
     height = style.height * scale
-    margin = ceil(height * (0.45 if style.glow or not style.display else 0.2)) + 2
+    margin = ceil(height * (0.36 if style.glow else 0.2))
     if style.display and strokes.covers(text):
         size = ceil(width_of(text, style) * scale) + 2 * margin, round(height) + 2 * margin
         mask = _stroked(text, height, size, margin)
     else:
         font = _font(style.display, height / _CAPITAL)
-        margin = ceil(height * 0.45) + 2
+        margin = ceil(height * 0.36) + 1
         mask = Image.new("L", (ceil(font.getlength(text)) + 2 * margin, round(height) + 2 * margin))
         ImageDraw.Draw(mask).text((margin, mask.height - margin), text, 255, font, anchor="ls")
     if style.glow:

@@ -21,7 +21,7 @@ from swars.window.widgets import TONES, Target, Widgets, total_height
 _PANEL_WIDTH = 700
 _PANEL_MARGIN = 34
 _PANEL_HEAD = 92
-_BRIGHT_HINTS_TICKS = 8 * TICK_RATE
+_HINT_TICKS = 20 * TICK_RATE
 
 
 class PageView:
@@ -126,6 +126,5 @@ class PageView:
             widgets.column(page.widgets, 140, 42 + total_height(page.widgets, 1000), 1000)
         if tick < 0 and page.hints and not page.widgets:
             hud.draw_controls(self._painter, page.hints)
-        else:
-            opacity = 1 if page.widgets or tick < _BRIGHT_HINTS_TICKS else 0.45
+        elif (opacity := 1 if page.widgets else min((_HINT_TICKS - tick) / TICK_RATE, 1)) > 0:
             hint_lines(self._painter, page.hints, (MIDDLE, 18), FIELD_WIDTH - 40, opacity)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import atan2, hypot
+from math import atan2, hypot, tan, tau
 from typing import Any
 
 import numpy as np
@@ -95,6 +95,16 @@ class Painter:
         for (x0, y0), (x1, y1) in pairwise(points):
             middle, size = ((x0 + x1) / 2, (y0 + y1) / 2), (hypot(x1 - x0, y1 - y0), width * 2)
             self.sprite("beam", middle, size, atan2(y1 - y0, x1 - x0), tint)
+
+    def ring(
+        self, place: Point, radius: float, width: float, tint: Tint, turn: float = 0, gaps: int = 0
+    ) -> None:
+        """Made of short lines: one picture would be mostly empty, and paid for all the same."""
+        count = 2 * gaps or int(10 + 2.2 * radius**0.5)
+        middles = np.arange(0, count, 2 if gaps else 1) * (tau / count) + turn
+        places = np.column_stack((np.cos(middles), np.sin(middles))) * radius + place
+        size = 2 * radius * tan(tau / count / 2), width * 2
+        self.sprites("beam", places, size, middles + tau / 4, tint)
 
     def fill(self, corners: Sequence[Point], tint: Tint | Sequence[Tint]) -> None:
         """A convex shape, in one tint or with a list of one for each corner."""

@@ -7,8 +7,8 @@ from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, Point
 from swars.window.painter import Painter
 from swars.window.palette import INK
 
-_STARS = 170
-_BRIGHT_STARS = 14
+_STARS = 140
+_BRIGHT_STARS = 10
 _FIELD = np.array([FIELD_WIDTH, FIELD_HEIGHT])
 _DRIFT = np.array([-7.0, -1.5])
 _PARALLAX = 0.05
@@ -45,7 +45,7 @@ class Space:
         painter.sprites("glow", places[bright], 15, 0, tints[bright] * 0.45)
 
 
-def _nebula(columns: int = 16, rows: int = 9) -> NDArray[np.float32]:
+def _nebula(columns: int = 10, rows: int = 6) -> NDArray[np.float32]:
     """A coarse mesh, because a full-screen texture costs software GL a whole frame's time."""
     xs, ys = np.linspace(0, FIELD_WIDTH, columns + 1), np.linspace(0, FIELD_HEIGHT, rows + 1)
     places = np.dstack(np.meshgrid(xs, ys))

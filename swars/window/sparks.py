@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import cos, pi, sin, tau
+from typing import Literal
 
 import numpy as np
 
@@ -14,10 +15,12 @@ MOST_FLASHES = 24
 _DRAG = 3.2
 _X, _Y, _HEADING, _SPEED, _BORN, _LIFE, _SIZE, _TINT = range(8)
 
+Shape = Literal["glow", "ring"]
+
 
 @dataclass(frozen=True)
 class _Flash:
-    sprite: str
+    shape: Shape
     place: Point
     sizes: tuple[float, float]
     """At birth and at the end."""
@@ -47,28 +50,28 @@ class Sparks:
                 self._flash("glow", muzzle, (58, 20), hot, 0.14)
                 self._spray(muzzle, 5, hot, 330, 0.22, 5, heading, 0.45)
             case Effect.KILL:
-                self._flash("glow", place, (90, 210), mix(hot, ORANGE, 0.3), 0.45)
-                self._flash("shock", place, (40, 300), colour, 0.55)
+                self._flash("glow", place, (170, 70), mix(hot, ORANGE, 0.3), 0.4)
+                self._flash("ring", place, (40, 380), colour, 0.55)
                 self._spray(place, 46, colour, 620, 1.1, 9)
                 self._spray(place, 26, mix(ORANGE, WHITE, 0.4), 330, 0.8, 11)
             case Effect.POP:
                 self._flash("glow", place, (34, 70), mix(ORANGE, WHITE, 0.4), 0.22)
                 self._spray(place, 9, mix(ORANGE, hot, 0.4), 300, 0.45, 7)
             case Effect.WARP:
-                self._flash("shock", place, (230, 50), hot, 0.4)
-                self._flash("glow", place, (130, 40), colour, 0.5)
+                self._flash("ring", place, (230, 50), hot, 0.4)
+                self._flash("glow", place, (110, 30), colour, 0.45)
             case Effect.BURST:
-                self._flash("shock", place, (40, 140), ORANGE, 0.3)
+                self._flash("ring", place, (40, 140), ORANGE, 0.3)
                 self._spray(place, 22, mix(ORANGE, WHITE, 0.3), 480, 0.6, 9, heading + pi, 0.4)
             case Effect.BRAKE:
                 self._spray(place, 12, CYAN, 300, 0.35, 7, heading, 0.8)
             case Effect.LASSO:
-                self._flash("shock", place, (30, 100), YELLOW, 0.25)
+                self._flash("ring", place, (30, 100), YELLOW, 0.25)
             case Effect.PICKUP:
-                self._flash("shock", place, (30, 150), GREEN, 0.4)
+                self._flash("ring", place, (30, 150), GREEN, 0.4)
                 self._spray(place, 16, mix(GREEN, WHITE, 0.4), 260, 0.7, 8)
             case Effect.FANFARE:
-                self._flash("shock", place, (60, 340), WHITE, 0.7)
+                self._flash("ring", place, (60, 340), WHITE, 0.7)
                 for each in (CYAN, GREEN, YELLOW):
                     self._spray(place, 26, each, 760, 1.5, 9)
 
@@ -84,7 +87,10 @@ class Sparks:
             left = 1 - (self._now - flash.born) / flash.life
             size = flash.sizes[1] + (flash.sizes[0] - flash.sizes[1]) * left**2
             size = sum(flash.sizes) / 3 if self.calm else size
-            painter.sprite(flash.sprite, flash.place, (size, size), 0, light(flash.colour, left))
+            if flash.shape == "ring":
+                painter.ring(flash.place, size / 3, 1.5 + 2 * left, light(flash.colour, left))
+            else:
+                painter.sprite("glow", flash.place, (size, size), 0, light(flash.colour, left))
         sparks = np.vstack((self._sparks, self._new))[-MOST_SPARKS:] if self._new else self._sparks
         self._sparks = sparks = sparks[self._now < sparks[:, _BORN] + sparks[:, _LIFE]]
         self._new = []
@@ -98,9 +104,9 @@ class Sparks:
             painter.sprites("glow", places, sizes, headings, sparks[:, _TINT:] * fading[:, None])
 
     def _flash(
-        self, sprite: str, place: Point, sizes: tuple[float, float], colour: Colour, life: float
+        self, shape: Shape, place: Point, sizes: tuple[float, float], colour: Colour, life: float
     ) -> None:
-        self._flashes.append(_Flash(sprite, place, sizes, colour, self._now, life))
+        self._flashes.append(_Flash(shape, place, sizes, colour, self._now, life))
 
     def _spray(
         self,

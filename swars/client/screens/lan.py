@@ -1,26 +1,113 @@
 """Playing without a lobby: on the local network, or through a shared folder."""
 
+from functools import partial
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
+from swars.client.nearby import Nearby, NearbyGame
+from swars.client.ports import WATCH_OFFSET
 from swars.client.request import Venue
-from swars.client.screens.page import Button, Page, Text, Tone
-from swars.client.screens.parts import Entry
-from swars.client.screens.setup import RulesForm, SetupScreen
+from swars.client.screens.match import start_match
+from swars.client.screens.page import Button, Page, Text, Tone, Widget
+from swars.client.screens.parts import Entry, Pager, spaced
+from swars.client.screens.screen import Screen
+from swars.client.screens.setup import RulesForm, SetupScreen, complaint
 from swars.client.screens.stack import Stack
 
 LONGEST_PATH = 1024
+LONGEST_ADDRESS = 260
+TYPING_SECONDS = 0.4
 
 
-class LanScreen(SetupScreen):
+class LanScreen(Screen):
+    """Lists the games that can be heard, while it is on top."""
+
     def __init__(self, stack: Stack) -> None:
-        super().__init__(stack, RulesForm(stack.profile, players=2))
+        super().__init__(stack)
+        defaults = stack.profile.defaults
+        peer = ":".join(str(part) for part in defaults.peer or () if part)
+        self._room = Entry("room", "Room code", defaults.room, "Optional; the same for both")
+        self._address = Entry(
+            "address", "Address", peer, "If a game is not listed", LONGEST_ADDRESS
+        )
+        self._pager = Pager(5)
+        self._nearby: Nearby | None = None
+        self._games: list[NearbyGame] = []
+        self._heard_room, self._listen_at = self._room.text, 0.0
+        self._problem = ""
+
+    def update(self) -> None:
+        if self._room.text != self._heard_room:
+            self.close()
+            self._heard_room, self._listen_at = self._room.text, self.stack.clock() + TYPING_SECONDS
+        if self._nearby is None and self.stack.clock() >= self._listen_at:
+            self._nearby = Nearby(self.stack.profile.defaults.bind, self._heard_room)
+        if self._nearby:
+            self._games = self._nearby.games()
+
+    def close(self) -> None:
+        if self._nearby:
+            self._nearby.close()
+        self._nearby = None
 
     def page(self) -> Page:
+        games, turner = self._pager.show(self._games)
+        listed: list[Widget] = [self._offer(game) for game in games]
+        nobody = Text("Nobody is waiting on this network yet. Host a game, and they will see it.")
+        widgets = [*(listed or [nobody]), *turner, self._room.widget(), self._address.widget()]
         actions = [
-            Button("host", "Host", lambda: self.start(Venue.LAN, slot=0)),
-            Button("join", "Join", lambda: self.start(Venue.LAN, slot=1)),
+            Button("host", "Host", partial(self._typed, Venue.LAN, 0)),
+            Button("join", "Join", partial(self._typed, Venue.LAN, 1)),
+            Button("watch", "Watch", partial(self._typed, Venue.WATCH, 0)),
         ]
-        return self.form("LAN", self.rules.widgets(), actions)
+        return self.panel("LAN", [*widgets, *complaint(self._problem)], actions, "host", busy=True)
+
+    def submit(self) -> None:
+        self.stack.focus_on("join")
+
+    def _offer(self, game: NearbyGame) -> Button:
+        key, label = f"game {game.host}:{game.port}", game.name or f"Player {game.slot + 1}"
+        if game.private:
+            action, choose = "Needs its room code", partial(self.stack.focus_on, "room")
+        elif game.busy:
+            peer = game.host, game.watch_port - WATCH_OFFSET
+            action, choose = "Watch", partial(self._go, Venue.WATCH, 0, peer)
+        else:
+            peer = game.host, game.port
+            action, choose = "Join", partial(self._go, Venue.LAN, 1 - game.slot, peer)
+        detail = " · ".join(filter(None, (spaced(game.mode), game.host, action)))
+        return Button(key, label, choose, detail, enabled=not game.busy or bool(game.watch_port))
+
+    def _typed(self, venue: Venue, slot: int) -> None:
+        try:
+            address = urlsplit(f"//{self._address.text.strip()}")
+            peer = (address.hostname, address.port) if address.hostname else None
+        except ValueError:
+            self._address.error = "Give HOST or HOST:PORT, as in 192.168.1.7:29170."
+            self.stack.focus_on("address")
+        else:
+            self._go(venue, slot, peer)
+
+    def _go(self, venue: Venue, slot: int, peer: tuple[str, int | None] | None) -> None:
+        self.close()
+        profile = self.stack.profile
+        folder = profile.defaults.folder or profile.settings.shared_folder
+        meeting = {"slot": slot, "room": self._room.text, "peer": peer, "folder": folder}
+        if venue is Venue.LAN and slot == 0:
+            self.stack.push(HostScreen(self.stack, meeting))
+        else:
+            self._problem = start_match(self.stack, profile.request(venue, **meeting))
+
+
+class HostScreen(SetupScreen):
+    def __init__(self, stack: Stack, meeting: dict[str, Any]) -> None:
+        super().__init__(stack, RulesForm(stack.profile, players=2))
+        self._meeting = meeting
+
+    def page(self) -> Page:
+        start = Button("start", "Start", lambda: self.start(Venue.LAN, **self._meeting))
+        return self.form("HOST A GAME", self.rules.widgets(), [start], "start")
 
 
 class FolderScreen(SetupScreen):

@@ -1,0 +1,139 @@
+"""Real windows on a virtual X server, worked with real clicks and keys.
+
+Set SWARS_SCREENSHOTS to a folder to keep a picture of each screen that the tests pass.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import ImageGrab
+
+from tests.support.needs import need_programs, until
+
+SPY = Path(__file__).with_name("window_spy.py")
+
+
+class Display:
+    def __init__(self, size=(1920, 1080), options=()):
+        need_programs("Xvfb", "xdotool")
+        screen = "-screen", "0", f"{size[0]}x{size[1]}x24"
+        self._server = subprocess.Popen(
+            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", *screen, *options],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
+        )
+        self.name = f":{self._server.stdout.readline().strip()}"
+        self.env = {"DISPLAY": self.name, "LC_ALL": "C.UTF-8"}
+
+    def run(self, *command):
+        env = os.environ | self.env
+        return subprocess.check_output(list(map(str, command)), env=env, text=True, timeout=60)
+
+    def xdotool(self, *arguments):
+        return self.run("xdotool", *arguments)
+
+    def grab(self, box=None):
+        return ImageGrab.grab(box, xdisplay=self.name)
+
+    def open(self, swars, *args, env=None, **options):
+        """Start `swars` with these arguments, and wait for its first frame."""
+        prefix = sys.executable, SPY
+        return Window(self, swars(*args, prefix=prefix, env=self.env | (env or {}), **options))
+
+    def close(self):
+        self._server.terminate()
+        self._server.communicate()
+
+
+class Window:
+    """Points are in field pixels, and are turned into the window's here, not by the game's code."""
+
+    def __init__(self, display, program):
+        self.display = display
+        self.program = program
+        self._file = program.folder / "shown.json"
+        until(lambda: self._file.exists() or program.process.poll() is not None, "a first frame")
+        assert self._file.exists(), program.output
+
+    @property
+    def shown(self):
+        return json.loads(self._file.read_text(encoding="utf-8"))
+
+    @property
+    def id(self):
+        return self.shown["window"]
+
+    @property
+    def geometry(self):
+        lines = self.display.xdotool("getwindowgeometry", "--shell", self.id).split()
+        found = dict(line.split("=") for line in lines)
+        return tuple(int(found[name]) for name in ("X", "Y", "WIDTH", "HEIGHT"))
+
+    def until(self, condition, what="the window", timeout=60):
+        """Wait until `condition(shown)` holds, and return what was shown."""
+
+        def met():
+            alive, shown = self.program.process.poll() is None, self.shown
+            assert alive or condition(shown), f"it exited:\n{self.program.output}"
+            return condition(shown) and shown
+
+        try:
+            return until(met, what, timeout)
+        except AssertionError as error:
+            raise AssertionError(f"{error}\nIt shows: {self.shown}") from None
+
+    def shows(self, text, timeout=60):
+        return self.until(lambda shown: text in shown["text"], repr(text), timeout)
+
+    def on(self, title, timeout=60):
+        return self.until(lambda shown: shown["title"] == title, title, timeout)
+
+    def playing(self):
+        return self.until(lambda shown: shown["layout"] == "PLAY" and shown["tick"] > 0, "play")
+
+    def place(self, left, top, width, height):
+        size = "windowsize", "--sync", self.id, width, height
+        self.display.xdotool(*size, "windowmove", self.id, left, top)
+
+    def pixel_of(self, point):
+        left, top, width, height = self.geometry
+        scale = min(width / 1280, height / 720)
+        x, y = width / 2 + (point[0] - 640) * scale, height / 2 - (point[1] - 360) * scale
+        return left + round(x), top + round(y) - 1
+
+    def act(self, *actions, at=None):
+        move = ("mousemove", *self.pixel_of(at)) if at else ()
+        self.display.xdotool("windowraise", self.id, "windowfocus", self.id, *move, *actions)
+
+    def click(self, point, button=1):
+        self.act("click", "--delay", 0, button, at=point)
+
+    def press(self, control, across=0.75):
+        box = self.until(lambda shown: control in shown["controls"], control)["controls"][control]
+        self.click((box["left"] + box["width"] * across, box["bottom"] + box["height"] / 2))
+
+    def keys(self, *names):
+        self.act("key", *names)
+
+    def type(self, text):
+        self.act("type", "--delay", 4, text)
+
+    def picture(self, name=None):
+        left, top, width, height = self.geometry
+        image = self.display.grab((left, top, left + width, top + height))
+        if name and (folder := os.environ.get("SWARS_SCREENSHOTS")):
+            Path(folder).mkdir(parents=True, exist_ok=True)
+            image.save(Path(folder) / f"{name}-{width}x{height}.png")
+        return image
+
+
+@pytest.fixture
+def display():
+    made = Display()
+    yield made
+    made.close()
