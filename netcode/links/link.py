@@ -35,6 +35,8 @@ class Link(ABC):
     """Used by one thread. No method blocks, and none raises for a fault of the network."""
 
     kind: Kind
+    port = 0
+    """The port that it listens on, if it does."""
 
     @abstractmethod
     def send(self, datagram: bytes) -> None:
@@ -51,8 +53,12 @@ class Link(ABC):
     def dial(self, address: Address, now: float) -> None:  # noqa: B027
         """Try, for a few seconds, an address at which the other player may be."""
 
-    def focus(self, connection_id: bytes, secret: bytes) -> None:  # noqa: B027
-        """The opponent is found, and is the only other holder of `secret`."""
+    def focus(self, connection_id: bytes | None) -> None:  # noqa: B027
+        """The opponent's datagrams begin with these bytes. None: there is no opponent."""
+
+    def addresses(self) -> Sequence[Address]:
+        """Where this link can be dialled."""
+        return ()
 
     def sockets(self) -> Sequence["socket.socket | zmq.Socket[bytes]"]:
         """What to wait on for arrivals."""

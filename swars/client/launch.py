@@ -2,9 +2,11 @@
 
 from netcode.game import RulesError
 from netcode.links.link import LinkError
+from swars.client.lan import LanDriver
 from swars.client.local import LocalDriver
 from swars.client.request import CannotPlay, Request, Venue
 from swars.client.runner import Driver, Runner
+from swars.client.watch import WatchDriver
 
 
 def launch(request: Request) -> Runner:
@@ -19,4 +21,12 @@ def _driver(request: Request) -> Driver:
     match request.venue:
         case Venue.BOT | Venue.SOLO:
             return LocalDriver(request)
-    raise CannotPlay("not built yet")
+        case Venue.LAN:
+            return LanDriver(request)
+        case Venue.WATCH:
+            return WatchDriver(request)
+        case Venue.ONLINE:
+            # Its HTTP and WebSocket libraries would slow every other start.
+            from swars.client.online import online_driver
+
+            return online_driver(request)

@@ -12,7 +12,7 @@ from netcode.playback import Playback
 from swars.client.report import Report
 from swars.client.request import Request
 from swars.client.runner import Driver
-from swars.client.seat import Seat
+from swars.client.seat import Seat, replay_path
 from swars.client.snapshot import Phase, Rematch, Snapshot
 from swars.modes.registry import open_game
 
@@ -83,7 +83,8 @@ class LocalDriver(Driver):
         self._matches += 1
         self._outboxes = [Outbox(history, game.validate) for history in histories]
         self._played = Playback(game, header.seed, histories)
-        self._seat = Seat(self._request, header, 0, self._played, self._matches)
+        replay = replay_path(self._request, header, 0, self._matches)
+        self._seat = Seat(self._request, header, 0, self._played, replay)
         self._pilots = [self._seat.autopilot] + [
             self._seat.mode.new_bot(game, slot, self._request.opponent, header.seed).act
             for slot in range(1, game.players)

@@ -1,7 +1,7 @@
 """My place in one match: its replay file, its autopilot, and the stage that front ends see."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -18,24 +18,45 @@ from swars.client.snapshot import Stage
 from swars.modes.registry import find_mode
 
 
+class ScoreLog:
+    """Notes each change of a playback's score, with its tick."""
+
+    def __init__(self, played: Playback[Any]) -> None:
+        self.score = played.score
+        self.changes: tuple[tuple[int, tuple[int, ...]], ...] = ()
+        self._played = played
+
+    def update(self) -> None:
+        if (score := self._played.score) != self.score:
+            self.score = score
+            self.changes += ((self._played.tick, score),)
+
+
 class Seat:
-    """`number` counts the matches of one run, so that a rematch keeps the earlier replay."""
+    """`copy_to` is given the replay's bytes too, as they are written."""
 
     def __init__(
-        self, request: Request, header: Header, slot: int, played: Playback[Any], number: int = 1
+        self,
+        request: Request,
+        header: Header,
+        slot: int,
+        played: Playback[Any],
+        replay: Path,
+        copy_to: Callable[[bytes], None] | None = None,
     ) -> None:
         self.header = header
         self.slot = slot
         self.mode = find_mode(header.rules.mode)
-        self.replay: Path | None = replay_path(request, header, slot, number)
+        self.replay: Path | None = replay
         self.problem: str | None = None
         """Why the replay is not being saved. The match goes on without it."""
         self._played = played
-        self._score = played.score
-        self._score_log: tuple[tuple[int, tuple[int, ...]], ...] = ()
+        self._log = ScoreLog(played)
         self._autopilot = request.autopilot and self.mode.new_bot(
             played.game, slot, request.autopilot, header.seed
         )
+        self._copy_to = copy_to
+        self._finished = False
         self._file: BinaryIO | None = None
         self._recorder = Recorder(header, slot, played.histories, swars.__version__, self._write)
 
@@ -45,18 +66,34 @@ class Seat:
 
     def stage(self, state: object, tick: int, ticked_at: float) -> Stage:
         """Bring the replay up to date, and describe the match."""
-        if self._file:
+        if not self._finished:
             self._recorder.update()
-        if (score := self._played.score) != self._score:
-            self._score = score
-            self._score_log += ((self._played.tick, score),)
-        header, game, log = self.header, self._played.game, self._score_log
+        self._log.update()
+        header, game, score, log = (
+            self.header,
+            self._played.game,
+            self._log.score,
+            self._log.changes,
+        )
         return Stage(header, self.mode, game, self.slot, state, tick, ticked_at, score, log)
 
     def finish(self, outcome: Outcome, net: NetReport | None = None) -> Report:
         self._recorder.finish(outcome)
+        self._finished = True
         self.close()
         return Report.of_match(self.header, self.slot, self._played, outcome, self.replay, net)
+
+    def save_state(self) -> Path | None:
+        """Keep the confirmed state beside the replay, to compare with the opponent's."""
+        if self.replay is None:
+            return None
+        path, played = self.replay.with_suffix(".state.txt"), self._played
+        digest = played.game.digest(played.state).hex()
+        try:
+            path.write_text(f"tick {played.tick}\n{played.state!r}\n{digest}\n", encoding="utf-8")
+        except OSError:
+            return None
+        return path
 
     def close(self) -> None:
         if self._file:
@@ -65,6 +102,8 @@ class Seat:
             self._file = None
 
     def _write(self, data: bytes) -> None:
+        if self._copy_to:
+            self._copy_to(data)
         if self.replay is None:
             return
         try:
@@ -80,6 +119,7 @@ class Seat:
 
 
 def replay_path(request: Request, header: Header, slot: int, number: int) -> Path:
+    """`number` counts the matches of one run, so that a rematch keeps the earlier replay."""
     if request.record:
         stem = request.record.stem
         return request.record if number == 1 else request.record.with_stem(f"{stem}-{number}")

@@ -1,0 +1,184 @@
+"""The link that needs no socket: each player appends to a file in a folder that both can see."""
+
+import os
+import re
+import secrets
+import statistics
+import time
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event, Thread
+
+from netcode.framing import frame
+from netcode.keys import derive
+from netcode.links.link import Kind, Link, LinkError
+from netcode.links.tail import Tail
+from netcode.packing import Malformed, pack, unpack
+
+SLOW_ROUND_TRIP = 0.3
+MAX_ROUND_TRIP = 1.8
+"""Beyond it even the longer prediction limit leaves the game frozen much of the time."""
+POLL_SECONDS = 0.004
+IDLE_POLL_SECONDS = 0.03
+SWEEP_SECONDS = 0.25
+QUIET_SECONDS = 3.0
+MAX_FILES = 1024
+QUIET_FILES_A_SWEEP = 32
+ROUND_TRIPS_NEEDED = 3
+
+
+@dataclass
+class _Writer:
+    """Somebody else's file. It is yesterday's until it answers one of my pings."""
+
+    tail: Tail
+    grew_at: float
+    read_at: float = 0.0
+    round_trips: deque[float] = field(default_factory=lambda: deque(maxlen=7))
+    playable: bool = False
+
+
+class FolderLink(Link):
+    """A worker thread does the file work, which can stall for seconds. May raise LinkError."""
+
+    kind = Kind.FOLDER
+
+    def __init__(self, key: bytes, folder: Path) -> None:
+        self.folder = folder
+        self.round_trip: float | None = None
+        """In seconds, once another player has answered."""
+        self.problem: str | None = None
+        """Why the latest write failed."""
+        self._prefix = f"swars-{derive(key, 'folder')[:6].hex()}-"
+        self._outgoing: deque[bytes] = deque(maxlen=256)
+        self._incoming: deque[bytes] = deque(maxlen=2048)
+        self._writers: dict[str, _Writer] = {}
+        self._closing = Event()
+        try:
+            self._file = self._create()
+        except OSError as error:
+            raise LinkError(self._explain(error)) from None
+        self._thread = Thread(target=self._work, name="folder link", daemon=True)
+        self._thread.start()
+
+    @property
+    def slow(self) -> bool:
+        return self.round_trip is not None and self.round_trip > SLOW_ROUND_TRIP
+
+    def send(self, datagram: bytes) -> None:
+        self._outgoing.append(_record("data", datagram))
+
+    def receive(self, now: float) -> list[bytes]:
+        return _drain(self._incoming)
+
+    def close(self) -> None:
+        self._closing.set()
+        self._thread.join(timeout=2)
+
+    def _work(self) -> None:
+        sweep_at = 0.0
+        busy = True
+        while not self._closing.wait(POLL_SECONDS if busy else IDLE_POLL_SECONDS):
+            now = time.monotonic()
+            due = [w for w in self._writers.values() if now - w.grew_at < QUIET_SECONDS]
+            busy = bool(due)
+            if now >= sweep_at:
+                sweep_at = now + SWEEP_SECONDS
+                self._outgoing.append(_record("ping", self._file.name, round(now * 1000)))
+                due += self._sweep()
+            for writer in due:
+                self._read(writer)
+            self._write()
+        self._write()
+        for _ in range(10):  # Windows refuses while the opponent has the file open.
+            with suppress(OSError):
+                self._file.unlink(missing_ok=True)
+                return
+            time.sleep(0.05)
+
+    def _sweep(self) -> list[_Writer]:
+        """Look for new files, and return the quiet ones whose turn it is to be read."""
+        ours = re.compile(re.escape(self._prefix) + r"[0-9a-f]{16}\.link")
+        with suppress(OSError), os.scandir(self.folder) as listing:
+            for entry in listing:
+                if (
+                    ours.fullmatch(entry.name)
+                    and entry.name != self._file.name
+                    and entry.name not in self._writers
+                    and entry.is_file(follow_symlinks=False)
+                    and len(self._writers) < MAX_FILES
+                ):
+                    self._writers[entry.name] = _Writer(Tail(Path(entry)), float("-inf"))
+        return sorted(self._writers.values(), key=lambda w: w.read_at)[:QUIET_FILES_A_SWEEP]
+
+    def _read(self, writer: _Writer) -> None:
+        now = writer.read_at = time.monotonic()
+        try:
+            records = writer.tail.read(now)
+        except OSError:  # Locked by a virus scanner, or listed before it can be opened.
+            return
+        if records:
+            writer.grew_at = now
+        pong = None
+        for record in records:
+            with suppress(Malformed):
+                match unpack(record):
+                    case ["data", bytes(datagram)] if writer.playable:
+                        self._incoming.append(datagram)
+                    case ["ping", str(name), int(sent_ms)]:
+                        pong = _record("pong", name, sent_ms)
+                    case ["pong", self._file.name, int(sent_ms)]:
+                        self._measure(writer, now - sent_ms / 1000)
+        if pong:
+            self._outgoing.append(pong)
+
+    def _measure(self, writer: _Writer, round_trip: float) -> None:
+        writer.round_trips.append(max(round_trip, 0.0))
+        if len(writer.round_trips) >= ROUND_TRIPS_NEEDED:
+            self.round_trip = statistics.median(writer.round_trips)
+            writer.playable |= self.round_trip <= MAX_ROUND_TRIP
+
+    def _write(self) -> None:
+        if not (data := b"".join(_drain(self._outgoing))):
+            return
+        try:
+            if not self._file.exists():
+                self._file = self._create()  # Under a new name: readers hold an offset in the old.
+            # Closed after each write, because NFS promises nothing until then.
+            with self._file.open("ab") as file:
+                file.write(data)
+            self.problem = None
+        except OSError as error:
+            self.problem = self._explain(error)
+
+    def _create(self) -> Path:
+        path = self.folder / f"{self._prefix}{secrets.token_hex(8)}.link"
+        try:
+            with path.open("xb") as file:
+                file.write(_record("hello"))
+        except OSError:
+            with suppress(OSError):
+                path.unlink()
+            raise
+        with suppress(OSError):  # The opponent may be another user; some shares have no modes.
+            path.chmod(0o644)
+        return path
+
+    def _explain(self, error: OSError) -> str:
+        if isinstance(error, FileNotFoundError | NotADirectoryError):
+            return f"The shared folder {self.folder} does not exist. Check its name and its drive."
+        return (
+            f"Cannot write in the shared folder {self.folder}: {error.strerror}. "
+            "Both players need permission and free space there."
+        )
+
+
+def _record(*fields: object) -> bytes:
+    return frame(pack(fields))
+
+
+def _drain(queue: deque[bytes]) -> list[bytes]:
+    """Safe while another thread appends."""
+    return [queue.popleft() for _ in range(len(queue))]

@@ -1,0 +1,135 @@
+"""The standard link: ZeroMQ PUB/SUB, with the connection id as the topic."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import zmq
+
+from netcode.links.interfaces import own_hosts
+from netcode.links.link import MAX_DATAGRAM, Address, Kind, Link
+from netcode.links.routes import MAX_ROUTES, RouteChoice
+from netcode.links.zeromq import Sockets, ZmqSocket, frames
+from netcode.preamble import OPEN
+
+DIAL_SECONDS = 4.0
+REBUILD_SECONDS = 8.0
+"""A dialled SUB that was sent an oversized frame, or was refused, stays dead until rebuilt."""
+PORT_ATTEMPTS = 20
+
+
+@dataclass(eq=False)
+class _Route:
+    publisher: ZmqSocket
+    subscriber: ZmqSocket
+    wanted_until: float = float("inf")
+    heard_at: float = float("inf")
+
+    def close(self) -> None:
+        self.publisher.close()
+        self.subscriber.close()
+
+
+class PubSubLink(Link):
+    """Binds PUB to `port` and SUB to the next, so either side may be the one that is dialled.
+
+    Port 0 takes a free pair. May raise OSError.
+    """
+
+    kind = Kind.ZMQ
+
+    def __init__(self, key: bytes, bind: str, port: int) -> None:
+        self._sockets = Sockets(key, bind, MAX_DATAGRAM)
+        self._bind = bind
+        try:
+            self._listening, self.port = self._listen(port)
+        except OSError:
+            self._sockets.close()
+            raise
+        self._dialled: dict[Address, _Route] = {}
+        self._route = RouteChoice[_Route]()
+        self._topics: tuple[bytes, ...] = ()
+        self.focus(None)
+
+    def send(self, datagram: bytes) -> None:
+        if self._route.current:
+            self._route.current.publisher.send(datagram)
+        else:
+            self.announce(datagram)
+
+    def announce(self, datagram: bytes) -> None:
+        for route in self._routes():
+            route.publisher.send(datagram)
+
+    def receive(self, now: float) -> list[bytes]:
+        self._sockets.admit()
+        received = []
+        for route in self._routes():
+            for datagram in frames(route.subscriber):
+                route.heard_at = now
+                if self._route.is_opponents(datagram):
+                    route.wanted_until = float("inf")
+                    self._route.note_opponent(route, now)
+                received.append(datagram)
+        for address, route in list(self._dialled.items()):
+            if now > route.wanted_until:
+                self._hang_up(address)
+            elif now - route.heard_at > REBUILD_SECONDS:
+                self._hang_up(address)
+                self._connect(address, now).wanted_until = route.wanted_until
+        return received
+
+    def dial(self, address: Address, now: float) -> None:
+        if route := self._dialled.get(address):
+            route.wanted_until = max(route.wanted_until, now + DIAL_SECONDS)
+        elif address[1] < 65535:
+            if len(self._dialled) == MAX_ROUTES:
+                others = (a for a, r in self._dialled.items() if r is not self._route.current)
+                self._hang_up(min(others, key=lambda a: self._dialled[a].wanted_until))
+            self._connect(address, now)
+
+    def focus(self, connection_id: bytes | None) -> None:
+        self._route.focus(connection_id)
+        earlier, self._topics = self._topics, (OPEN, connection_id) if connection_id else (b"",)
+        for route in self._routes():
+            for topic in self._topics:
+                route.subscriber.subscribe(topic)
+            for topic in earlier:
+                route.subscriber.unsubscribe(topic)
+
+    def addresses(self) -> Sequence[Address]:
+        return [(host, self.port) for host in own_hosts(self._bind)]
+
+    def sockets(self) -> Sequence[ZmqSocket]:
+        return self._sockets.gate, *(route.subscriber for route in self._routes())
+
+    def close(self) -> None:
+        self._sockets.close()
+
+    def _routes(self) -> list[_Route]:
+        return [self._listening, *self._dialled.values()]
+
+    def _listen(self, port: int) -> tuple[_Route, int]:
+        attempts = 1 if port else PORT_ATTEMPTS
+        while True:
+            publisher, bound = self._sockets.listen(zmq.PUB, port)
+            try:
+                return _Route(publisher, self._sockets.listen(zmq.SUB, bound + 1)[0]), bound
+            except OSError:
+                publisher.close()
+                attempts -= 1
+                if not attempts:
+                    raise
+
+    def _connect(self, address: Address, now: float) -> _Route:
+        publisher = self._sockets.connect(zmq.PUB, (address[0], address[1] + 1))
+        subscriber = self._sockets.connect(zmq.SUB, address)
+        for topic in self._topics:
+            subscriber.subscribe(topic)
+        route = self._dialled[address] = _Route(publisher, subscriber, now + DIAL_SECONDS, now)
+        return route
+
+    def _hang_up(self, address: Address) -> None:
+        route = self._dialled.pop(address)
+        if route is self._route.current:
+            self._route.current = None
+        route.close()

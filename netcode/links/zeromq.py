@@ -1,0 +1,92 @@
+"""ZeroMQ sockets set up for a game: quick to reconnect, never stale, closed to other rooms."""
+
+import hmac
+from collections.abc import Iterator
+
+import zmq
+
+from netcode.keys import derive
+from netcode.links.interfaces import ANY, MAX_BURST
+from netcode.links.link import Address
+
+ZmqSocket = zmq.Socket[bytes]
+
+_OPTIONS = {
+    zmq.LINGER: 0,
+    # By default a connection takes seconds to notice an outage, and more to recover from one.
+    zmq.HEARTBEAT_IVL: 500,
+    zmq.HEARTBEAT_TIMEOUT: 3000,
+    zmq.CONNECT_TIMEOUT: 700,
+    zmq.RECONNECT_IVL: 100,
+    zmq.HANDSHAKE_IVL: 10_000,
+    zmq.SNDHWM: 128,
+    zmq.RCVHWM: 256,
+}
+_USER = b"player"
+_READABLE = int(zmq.POLLIN)
+
+
+class Sockets:
+    """A context whose sockets talk only to holders of `key`. Belongs to one thread at a time.
+
+    ZeroMQ caps a frame but not a message of many frames, so strangers must not connect at all.
+    The password is no secret from an eavesdropper; the channel does not depend on it.
+    """
+
+    def __init__(self, key: bytes, bind: str, max_frame: int) -> None:
+        self._context = zmq.Context()
+        self._password = derive(key, "zeromq")[:16].hex().encode()
+        self._bind = bind
+        self._max_frame = max_frame
+        self.gate: ZmqSocket = self._context.socket(zmq.REP)
+        self.gate.bind("inproc://zeromq.zap.01")
+
+    def listen(self, kind: int, port: int) -> tuple[ZmqSocket, int]:
+        """A bound socket and its port. Port 0 takes a free one. May raise OSError."""
+        made = self._new(kind)
+        made.plain_server = True
+        try:
+            made.bind(f"tcp://{self._bind}:{port or '*'}")
+        except zmq.ZMQError as error:
+            made.close()
+            raise OSError(error.errno, zmq.strerror(error.errno or 0)) from None
+        return made, int(made.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
+
+    def connect(self, kind: int, address: Address) -> ZmqSocket:
+        made = self._new(kind)
+        made.plain_username, made.plain_password = _USER, self._password
+        if kind == zmq.PUB:
+            made.immediate = 1  # Or it saves up stale messages while it is not connected.
+        source = "" if self._bind == ANY else f"{self._bind}:0;"
+        made.connect(f"tcp://{source}{address[0]}:{address[1]}")
+        return made
+
+    def admit(self) -> None:
+        """Answer those who are waiting to connect, as ZeroMQ's authentication protocol asks."""
+        for _ in range(MAX_BURST):
+            if not _is_readable(self.gate):
+                return
+            version, request, *rest = self.gate.recv_multipart()
+            status = b"200" if hmac.compare_digest(rest[-1], self._password) else b"400"
+            self.gate.send_multipart([version, request, status, b"", b"", b""])
+
+    def close(self) -> None:
+        self._context.destroy(linger=0)
+
+    def _new(self, kind: int) -> ZmqSocket:
+        made: ZmqSocket = self._context.socket(kind)
+        for option, value in _OPTIONS.items():
+            made.set(option, value)
+        made.maxmsgsize = self._max_frame
+        return made
+
+
+def frames(source: ZmqSocket) -> Iterator[bytes]:
+    for _ in range(MAX_BURST):
+        if not _is_readable(source):
+            return
+        yield source.recv()
+
+
+def _is_readable(source: ZmqSocket) -> bool:
+    return bool(int(source.get(zmq.EVENTS)) & _READABLE)

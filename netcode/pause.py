@@ -1,0 +1,25 @@
+"""Time spent held at the prediction limit."""
+
+PAUSE_LIMIT = 30.0
+RECOVERY_SECONDS = 0.5
+
+
+class Pause:
+    """A pause ends only when play has run freely for a while, so dripping ticks cannot reset it."""
+
+    def __init__(self) -> None:
+        self.held = False
+        self.seconds = 0.0
+        self.total_seconds = 0.0
+        self._free_seconds = 0.0
+
+    def note_tick(self, held: bool, duration: float) -> None:
+        self.held = held
+        if held:
+            self.seconds += duration
+            self.total_seconds += duration
+            self._free_seconds = 0.0
+        else:
+            self._free_seconds += duration
+            recovered = self._free_seconds >= RECOVERY_SECONDS
+            self.seconds = 0.0 if recovered else max(self.seconds - duration, 0.0)

@@ -1,0 +1,170 @@
+"""`swars` itself: the menu, or the match that the options ask for."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import swars
+from netcode.game import Result, RulesError
+from netcode.links.link import Kind
+from swars.cli import options
+from swars.cli.options import NETWORK, OUTPUT, RULES, WHAT, Ui, number, option
+from swars.client.report import Report
+from swars.client.request import CannotPlay, Request, Venue
+from swars.client.snapshot import Phase, Snapshot
+from swars.modes.mode import Skill
+
+DAY = 24 * 3600
+
+
+def play(
+    context: typer.Context,
+    player: Annotated[int | None, number(WHAT, "A duel on this network.", "1|2", 1, 2)] = None,
+    vs_bot: Annotated[Skill | None, option(WHAT, "Against the computer.")] = None,
+    solo: Annotated[bool, option(WHAT, "Alone, in a --mode for one.", None, "--solo")] = False,
+    online: Annotated[bool, option(WHAT, "Through the lobby.", None, "--online")] = False,
+    watch: Annotated[bool, option(WHAT, "Watch a match on this network.", None, "--watch")] = False,
+    autopilot: Annotated[Skill | None, option(WHAT, "A bot plays my side.")] = None,
+    mode: Annotated[str | None, option(RULES, "One of `swars modes`.", "NAME")] = None,
+    level: Annotated[str | None, option(RULES, "A level's name, or a file.", "FILE")] = None,
+    score_to: options.ScoreToOption = None,
+    time_limit: Annotated[int | None, number(RULES, "0 for none.", "SECONDS", 0, DAY // 4)] = None,
+    room: Annotated[str, option(NETWORK, "Pair only with the same code.", "CODE")] = "",
+    peer: Annotated[str | None, option(NETWORK, "Dial this computer too.", "HOST[:PORT]")] = None,
+    bind: options.BindOption = None,
+    port: Annotated[int | None, number(NETWORK, "A fixed port.", "N", 1, options.MAX_PORT)] = None,
+    folder: options.FolderOption = None,
+    link: Annotated[
+        str | None, option(NETWORK, "Only these of zmq,udp,folder,relay.", "LIST")
+    ] = None,
+    lobby: Annotated[str | None, option(NETWORK, "Its address or invitation.", "URL")] = None,
+    wait: Annotated[
+        float | None, number(NETWORK, "Then give up waiting.", "SECONDS", 0, DAY)
+    ] = None,
+    name: Annotated[str, option(NETWORK, "The name that the opponent sees.", "TEXT")] = "",
+    ui: options.UiOption = None,
+    record: Annotated[Path | None, option(OUTPUT, "Where the replay goes.", "FILE")] = None,
+    report: Annotated[Path | None, option(OUTPUT, "Write the report at exit.", "FILE")] = None,
+    trace: Annotated[bool, option(OUTPUT, "Print each message.", None, "--trace")] = False,
+    version: Annotated[bool, option(OUTPUT, "Print the version.", None, "--version")] = False,
+) -> None:
+    """A two-player space duel. Right click flies, left click fires, ten kills win.
+
+    With no options, this opens the menu.
+    """
+    asked = {
+        Venue.LAN: player,
+        Venue.BOT: vs_bot,
+        Venue.SOLO: solo,
+        Venue.ONLINE: online,
+        Venue.WATCH: watch,
+    }
+    venues = [venue for venue, given in asked.items() if given]
+    if context.invoked_subcommand:
+        if any(context.params.values()):
+            context.fail(f"Put options after `{context.invoked_subcommand}`, not before it.")
+        return
+    if version:
+        print(f"SWARS {swars.__version__}")
+        return
+    if len(venues) > 1 or (not venues and ui is Ui.NONE):
+        context.fail("Give one of --player, --vs-bot, --solo, --online and --watch.")
+    request = Request(
+        venues[0] if venues else Venue.BOT,
+        name=options.checked_name(name),
+        slot=(player or 1) - 1,
+        mode=mode.strip().lower() if mode else None,
+        score_to=score_to,
+        time_limit=time_limit,
+        level=level,
+        opponent=vs_bot or Skill.NORMAL,
+        autopilot=autopilot,
+        room=room,
+        peer=options.checked_peer(peer),
+        bind=options.checked_bind(bind),
+        port=port,
+        folder=folder,
+        links=options.checked_links(link),
+        lobby=lobby,
+        wait=wait,
+        record=options.checked_output(record, "--record"),
+        trace=trace,
+    )
+    report = options.checked_output(report, "--report")
+    if venues:
+        request = _with_settings(request)
+        _check(request, context)
+    raise typer.Exit(_run(request, not venues, ui, report))
+
+
+def _with_settings(request: Request) -> Request:
+    from swars.client.settings import SettingsFile
+
+    settings = SettingsFile()
+    if settings.problem:
+        print(settings.problem, file=sys.stderr)
+    saved = settings.current
+    return replace(
+        request, name=request.name or saved.name, folder=request.folder or saved.shared_folder
+    )
+
+
+def _check(request: Request, context: typer.Context) -> None:
+    """What is wrong with the call itself, which has its own exit status."""
+    if request.venue is Venue.LAN and not request.links & (Kind.ZMQ | Kind.UDP):
+        if Kind.FOLDER not in request.links:
+            context.fail("The relay is a lobby's. Give --online, or another --link.")
+        if request.folder is None:
+            context.fail("--link folder needs --folder DIR.")
+    if request.venue is Venue.SOLO and request.mode is None:
+        context.fail("--solo needs --mode NAME. `swars modes` lists those for one player.")
+    if request.venue not in (Venue.ONLINE, Venue.WATCH):
+        try:
+            request.rules()
+        except RulesError as error:
+            print(error, file=sys.stderr)
+            raise typer.Exit(2) from None
+
+
+def _run(request: Request, menu: bool, ui: Ui | None, report_path: Path | None) -> int:
+    """Play, write the report however that ends, and return the exit status."""
+    last = None
+    try:
+        last = _show(request, menu, ui)
+    finally:
+        if report_path:
+            unplayed = Report(request.slot + 1, None, request.mode, Result.ABORTED, "error")
+            _write_report(last.report if last and last.report else unplayed, report_path)
+    if menu or last is None:
+        return 0
+    aborted = last.outcome is not None and Result.ABORTED in last.outcome.results
+    return 1 if aborted or last.phase is Phase.FAILED else 0
+
+
+def _show(request: Request, menu: bool, ui: Ui | None) -> Snapshot | None:
+    from swars.cli.commentary import play_without_display
+
+    if ui is not Ui.NONE:
+        from swars.client import frontend
+
+        try:
+            last = frontend.run(ui, None if menu else request, request)
+        except frontend.NoFrontend as error:
+            if ui or menu or not (request.autopilot or request.venue is Venue.WATCH):
+                raise CannotPlay(f"{error} `swars demo` and `--ui none` need neither.") from None
+        else:
+            if last and not menu and last.phase is not Phase.WAITING:
+                for line in last.lines:  # The screen that said so has gone.
+                    print(line, file=sys.stderr)
+            return last
+    return play_without_display(request)
+
+
+def _write_report(report: Report, path: Path) -> None:
+    try:
+        path.write_text(report.to_json() + "\n", encoding="utf-8")
+    except OSError as error:
+        raise CannotPlay(f"Cannot write {path}: {error.strerror}. {report.to_json()}") from None

@@ -1,0 +1,30 @@
+"""`swars replay`: watch a stored match, or check it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from netcode.replay import load_replay
+from swars.cli.options import Ui, UiOption
+from swars.client.report import Report
+from swars.client.request import CannotPlay, Request, Venue
+
+
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="FILE", show_default=False)],
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Re-simulate it, and print the report as JSON.")
+    ] = False,
+    ui: UiOption = None,
+) -> None:
+    """Watch a replay."""
+    if verify or ui is Ui.NONE:
+        print(Report.of_replay(file).to_json())
+        return
+    from swars.client import frontend
+
+    try:
+        frontend.run(ui, load_replay(file), Request(Venue.BOT))
+    except frontend.NoFrontend as error:
+        raise CannotPlay(f"{error} --verify needs neither.") from None

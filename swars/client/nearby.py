@@ -1,0 +1,62 @@
+"""The games on this network, for a list to choose from."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from netcode.discovery import Discovery
+from netcode.keys import room_key
+from netcode.links.interfaces import ANY
+from netcode.neighbours import Neighbours
+from netcode.packing import Malformed
+from netcode.preamble import Type, parse_datagram
+
+
+@dataclass(frozen=True)
+class NearbyGame:
+    name: str
+    slot: int
+    """That player's. To join, take the other."""
+    mode: str
+    host: str
+    port: int
+    watch_port: int
+    busy: bool
+    """A match is on, which can be watched but not joined."""
+    private: bool
+    """It has another room code than the one given."""
+
+
+class Nearby:
+    """Only listens. Call `games` often: it is what takes the beacons in."""
+
+    def __init__(self, bind: str | None = None, room: str = "") -> None:
+        self.key = room_key(room)
+        self._discovery = Discovery(bind or ANY)
+        self._neighbours = Neighbours(self.key)
+
+    def games(self) -> list[NearbyGame]:
+        """Each waiting player, and each running match once."""
+        now = time.perf_counter()
+        for data, host in self._discovery.receive():
+            with suppress(Malformed):
+                if (datagram := parse_datagram(data)).type == Type.BEACON:
+                    self._neighbours.hear(datagram, host, now)
+        games: dict[bytes, NearbyGame] = {}
+        heard = [(n.beacon, n.host, n) for n in self._neighbours.around(now) if n.beacon and n.host]
+        for beacon, host, neighbour in sorted(heard, key=lambda found: found[0].slot):
+            game = NearbyGame(
+                beacon.name,
+                beacon.slot,
+                beacon.mode,
+                host,
+                beacon.zmq_port or beacon.udp_port,
+                beacon.watch_port,
+                beacon.busy,
+                not neighbour.in_my_room,
+            )
+            games.setdefault(beacon.connection_id if beacon.busy else beacon.instance, game)
+        return sorted(games.values(), key=lambda game: (game.busy, game.name, game.host, game.port))
+
+    def close(self) -> None:
+        self._discovery.close()
