@@ -69,7 +69,7 @@ def read_text(path: Path, advice: str = "") -> str:
     text = _decoded(data).lstrip("\ufeff").rstrip("\x1a")
     if "\0" in text:
         raise RulesError("This is not a text file. Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def _decoded(data: bytes) -> str:

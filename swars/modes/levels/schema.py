@@ -55,7 +55,7 @@ def parse_level(kind: type[Table], value: object) -> Table:
 
 def check_format(version: object) -> None:
     if type(version) is not int or not 1 <= version <= 9999:
-        raise RulesError(f"A level must begin with the line: format = {FORMAT}")
+        raise RulesError(f"A level must begin with `format = {FORMAT}`, a number without quotes.")
     if version > FORMAT:
         raise RulesError(
             f"This level is in format {version}, and this SWARS reads format {FORMAT}. "

@@ -22,8 +22,8 @@ from swars.scene import Effect
 
 TORPEDO_LIFE = 6 * TICK_RATE
 """Or one caught by a planet, or between two mouths, would fly for ever."""
-SAFE_TICKS = 90
-"""For how long nothing should run into a ship that has just respawned."""
+SAFE_TICKS = range(0, 91, 15)
+"""When nothing should run into a ship that has just respawned."""
 SAFE_BERTH = 40 * UNIT
 FIRST_WARP_ORDINAL = 1 << 20
 """Those below it name respawns."""
@@ -113,12 +113,10 @@ class Orbit:
     def _respawn_place(
         self, seed: int, slot: int, ships: list[Ship], torpedoes: Torpedoes, sky: Sky
     ) -> Vector:
-        skies = [sky]
-        for _ in range(SAFE_TICKS):
-            skies.append(self.terrain.after(skies[-1]))
+        skies = [self.terrain.glimpse(sky, ticks) for ticks in SAFE_TICKS]
 
         def is_clear(place: Vector) -> bool:
-            return not any(self.terrain.crashes(then, place, SAFE_BERTH) for then in skies[::6])
+            return not any(self.terrain.crashes(then, place, SAFE_BERTH) for then in skies)
 
         return self.duel.respawn_place(seed, slot, ships, torpedoes, is_clear)
 

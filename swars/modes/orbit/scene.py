@@ -10,6 +10,7 @@ from swars.modes.terrain.scene import terrain_bodies
 from swars.scene import FIELD_WIDTH, Label, Line, Scene, View
 
 GUIDELINE = "guideline"
+TITLE_TICKS = 90
 
 
 def orbit_scene(orbit: Orbit, state: OrbitState, view: View) -> Scene:
@@ -23,6 +24,6 @@ def orbit_scene(orbit: Orbit, state: OrbitState, view: View) -> Scene:
         duel,
         bodies=terrain_bodies(orbit.terrain, state.sky) + duel.bodies,
         lines=lines,
-        labels=() if state.duel.tick else (title,),
+        labels=(title,) if state.duel.tick < TITLE_TICKS else (),
         events=duel.events + as_events(state.sky.happenings),
     )

@@ -7,8 +7,8 @@ from swars.modes.fixed import UNIT, Vector, per_tick, plus, scaled
 AHEAD, LEFT, RIGHT = 0, 1, -1
 """In right angles from the heading."""
 ROPE_SPEED = per_tick(720)
-NOOSE = 30 * UNIT
-"""How near to a cow's centre the end of the rope must come."""
+NOOSE = 32 * UNIT
+"""How near to a cow's centre the end of the rope must come, on its way out or back."""
 NO_COW = -1
 
 

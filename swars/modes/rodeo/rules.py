@@ -12,7 +12,7 @@ from swars.modes.happenings import Happening, Happenings, remember
 from swars.modes.mode import checked_integers
 from swars.modes.rodeo.controls import BAIL, is_command
 from swars.modes.rodeo.flight import Flight
-from swars.modes.rodeo.lasso import NOOSE
+from swars.modes.rodeo.lasso import NO_COW, NOOSE
 from swars.modes.rodeo.level import MAX_COWS, parse_rodeo_level
 from swars.modes.rodeo.rider import Rider
 from swars.modes.terrain.sky import REMEMBERED_TICKS, Sky, Terrain
@@ -149,7 +149,7 @@ class Rodeo:
         places = self.cow_places(tick)
         claims: dict[int, tuple[int, int]] = {}
         for slot, rider in enumerate(riders):
-            if loose and rider.lasso and not rider.lasso.returning:
+            if loose and rider.lasso and rider.lasso.cow == NO_COW:
                 end = rider.lasso.end(rider.flight.place)
                 gap, cow = min((distance_squared(end, places[cow]), cow) for cow in loose)
                 if gap <= NOOSE * NOOSE:

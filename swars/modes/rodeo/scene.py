@@ -6,10 +6,21 @@ from math import atan2, sin
 from netcode.game import TICK_RATE, Command
 from swars.modes.classic.controls import click
 from swars.modes.classic.scene import seconds_left
-from swars.modes.fixed import UNIT, Vector, length_of, minus, plus, scaled, to_pixels, turned
+from swars.modes.fixed import (
+    UNIT,
+    Vector,
+    length_of,
+    minus,
+    on_circle,
+    plus,
+    scaled,
+    to_pixels,
+    turned,
+)
 from swars.modes.happenings import as_events
 from swars.modes.rodeo.controls import BURST, POINT, THROWS
 from swars.modes.rodeo.guideline import guideline
+from swars.modes.rodeo.lasso import ROPE_SPEED
 from swars.modes.rodeo.rider import Rider
 from swars.modes.rodeo.rules import Rodeo, RodeoState
 from swars.modes.terrain.scene import terrain_bodies
@@ -31,16 +42,17 @@ SHIP_RADIUS = 18
 COW_RADIUS = 22
 TOWED_RADIUS = 13
 TOW_GAP = 30 * UNIT
+NOOSE_RADIUS = 18 * UNIT
 FLAME_TICKS = 24
-GUIDELINE_LENGTH = 620 * UNIT
-GUIDELINE_TICKS = 240
+GUIDELINE_LENGTH = 840 * UNIT
+GUIDELINE_TICKS = 360
 DOT_GAP = 14 * UNIT
 
 
 def rodeo_scene(rodeo: Rodeo, state: RodeoState, view: View) -> Scene:
     level, tick, riders = rodeo.level, state.sky.tick, state.riders
     watched = riders if view.slot is None else (riders[view.slot],)
-    shut = not any(map(rodeo.ranch_open, watched)) and not rodeo.outcome(state)
+    shut = not any(rodeo.ranch_open(r) or (r.delivered and r.back_at) for r in watched)
     ranch = Body("ranch", Look.RANCH, to_pixels(level.ranch.place), level.ranch.radius, faint=shut)
     pad = Body("pad", Look.HALO, to_pixels(rodeo.pad.place), 2 * SHIP_RADIUS)
     bodies = [pad, *terrain_bodies(rodeo.terrain, state.sky), ranch, *_loose_cows(rodeo, state)]
@@ -62,12 +74,18 @@ def rodeo_scene(rodeo: Rodeo, state: RodeoState, view: View) -> Scene:
             if level.bursts
         ),
         events=as_events(state.happenings + state.sky.happenings),
-        tallies=(
-            Tally("Flights", tuple(str(rider.flights) for rider in riders)),
-            Tally("Crashes", tuple(str(rider.crashes) for rider in riders)),
-        ),
+        tallies=_tallies(state),
         goal=len(level.cow) if rodeo.players == 1 else len(level.cow) // 2 + 1,
         seconds_left=seconds_left(rodeo.time_limit, tick),
+    )
+
+
+def _tallies(state: RodeoState) -> tuple[Tally, ...]:
+    if len(state.riders) == 1:
+        return (Tally("Time", (f"{state.sky.tick / TICK_RATE:.1f} s",)),)
+    return (
+        Tally("Flights", tuple(str(rider.flights) for rider in state.riders)),
+        Tally("Crashes", tuple(str(rider.crashes) for rider in state.riders)),
     )
 
 
@@ -87,13 +105,12 @@ def _rider_bodies(rodeo: Rodeo, state: RodeoState, slot: int, view: View) -> Ite
     life = f"{slot} flight {rider.flights} jump {rider.jumps}"
     for cow, at in _towed(rider):
         yield Body(f"cow {cow} of {life}", Look.COW, to_pixels(at), TOWED_RADIUS, velocity)
-    if rider.lasso:
-        end = to_pixels(rider.lasso.end(place))
-        yield Body(f"noose {slot} {rider.orders}", Look.RING, end, 16, velocity, side=slot)
-    elif rider.flying and slot == view.slot:
+    if rider.flying and not rider.lasso and slot == view.slot:
+        # Where a throw made now would end, allowing for the ship's motion meanwhile.
+        then = plus(place, scaled(heading, length_of(heading) * rodeo.reach // ROPE_SPEED))
         for side in THROWS:
-            end = to_pixels(plus(place, scaled(turned(heading, side), rodeo.reach)))
-            yield Body(f"reach {side} {life}", Look.RING, end, 7, velocity, side=slot, faint=True)
+            end = to_pixels(plus(then, scaled(turned(heading, side), rodeo.reach)))
+            yield Body(f"reach {side} {life}", Look.RING, end, 9, velocity, side=slot, faint=True)
     dx, dy = to_pixels(heading)
     if rider.waiting and slot == view.slot:
         dx, dy = view.pointer[0] - place[0] / UNIT, view.pointer[1] - place[1] / UNIT
@@ -121,12 +138,15 @@ def _towed(rider: Rider) -> Iterator[tuple[int, Vector]]:
 
 
 def _ropes(rider: Rider, slot: int) -> Iterator[Line]:
-    place = rider.flight.place
-    ends = [at for _, at in _towed(rider)][-2:]
-    if rider.lasso:
-        ends.append(rider.lasso.end(place))
-    for end in dict.fromkeys(ends):
-        yield Line((to_pixels(place), to_pixels(end)), slot)
+    place, lasso = rider.flight.place, rider.lasso
+    if tow := [at for cow, at in _towed(rider) if not lasso or cow != lasso.cow]:
+        yield Line((to_pixels(place), to_pixels(tow[-1])), slot)
+    if lasso:
+        end = lasso.end(place)
+        knot = minus(end, scaled(lasso.direction, NOOSE_RADIUS))
+        yield Line((to_pixels(place), to_pixels(knot)), slot)
+        noose = (plus(end, on_circle(NOOSE_RADIUS, part, 14)) for part in range(15))
+        yield Line(tuple(map(to_pixels, noose)), slot)
 
 
 def _guidelines(rodeo: Rodeo, state: RodeoState, view: View) -> Iterator[Line]:
@@ -141,7 +161,10 @@ def _guidelines(rodeo: Rodeo, state: RodeoState, view: View) -> Iterator[Line]:
         speed = rodeo.level.launch_speed * UNIT // TICK_RATE
         courses = [([launch], GUIDELINE_LENGTH, view.slot)]
     elif rider.flight.orbit and rider.bursts:
-        courses = [([], GUIDELINE_LENGTH // 4, NEUTRAL), ([BURST], GUIDELINE_LENGTH, view.slot)]
+        courses = [
+            ([], GUIDELINE_LENGTH // 5, NEUTRAL),
+            ([BURST], GUIDELINE_LENGTH * 3 // 4, view.slot),
+        ]
     for commands, length, side in courses:
         ticks = min(length // speed, GUIDELINE_TICKS)
         track = guideline(rodeo, state, view.slot, commands, ticks)

@@ -46,7 +46,7 @@ def _flocking(places: Integers, velocities: Integers) -> Integers:
     others, real = _neighbours(places)
     offsets = places.take(others, axis=1) - places[:, None]
     # A nudge by order of arrival parts two boids that are in the very same place.
-    offsets[0] += np.sign(others - np.arange(places.shape[1]))
+    offsets += np.sign(others - np.arange(places.shape[1]))
     distances = _lengths(offsets) + 1
     seen = real & (distances < SIGHT)
     crowding = np.maximum(PERSONAL_SPACE - distances, 0) * seen
@@ -65,14 +65,15 @@ def _flocking(places: Integers, velocities: Integers) -> Integers:
 def _neighbours(places: Integers) -> tuple[Integers, NDArray[np.bool_]]:
     """A column of candidates for each boid, and which of them exist and are not the boid itself."""
     count = places.shape[1]
-    keys = places[1] // PERSONAL_SPACE * _STRIP_KEY + places[0]
-    # Only a stable sort orders equal keys alike in every build of numpy.
-    order = keys.argsort(kind="stable")
-    ranks = keys[order].searchsorted(keys + _STRIPS) + _ALONG
+    selves = np.arange(count)
+    # No two keys are equal, so every sort, in every build of numpy, gives the same order.
+    keys = (places[1] // PERSONAL_SPACE * _STRIP_KEY + places[0]) * count + selves
+    order, beside = keys.argsort(), keys + _STRIPS * count
+    ranks = keys[order].searchsorted(beside) + _ALONG
     others = order.take(ranks, mode="clip")
     # Leaving out those of other strips keeps a boid from being counted twice.
-    in_strip = np.abs(keys[others] - (keys + _STRIPS)) < SIGHT
-    real = in_strip & (ranks >= 0) & (ranks < count) & (others != np.arange(count))
+    in_strip = np.abs(keys[others] - beside) < SIGHT * count
+    real = in_strip & (ranks >= 0) & (ranks < count) & (others != selves)
     return others.reshape(-1, count), real.reshape(-1, count)
 
 

@@ -9,7 +9,7 @@ from swars.modes.fixed import UNIT, distance_squared, minus, passes_within
 from swars.modes.swarm.enemies import BRUTE, POINTS, Enemies
 
 TORPEDO_RADIUS = 6 * UNIT
-SPLASH = 56 * UNIT
+SPLASH = 46 * UNIT
 BRUTE_BLAST = 150 * UNIT
 """A brute's end takes the small enemies round it along."""
 

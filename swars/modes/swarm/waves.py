@@ -24,6 +24,8 @@ LIMITS = {
 }
 COUNTS = "drones", "darts", "brutes"
 DELIMITERS = ",;\t|"
+NUMBER = r"\+?[0-9]{1,9}([.,][0-9]{1,2}|([.,][0-9]{1,9})?[eE]\+?[0-9]{1,2})?"
+MAX_COLUMNS = 100
 
 Row = tuple[int, list[str]]
 """Its number, as a spreadsheet shows it, and its cells."""
@@ -66,7 +68,7 @@ def _table(text: str) -> tuple[list[Row], int]:
             numbered = [(n, [cell.strip() for cell in cells]) for n, cells in enumerate(reader, 1)]
         except csv.Error as error:
             raise RulesError(f"Row {reader.line_num} cannot be read: {error}.") from None
-        rows = [(n, cells) for n, cells in numbered if any(cells) and cells[0][:1] != "#"]
+        rows = [(n, cells) for n, cells in numbered if any(cells) and cells[0][:2] != "# "]
         for index, (_, cells) in enumerate(rows):
             names = set(map(_column, cells))
             if "wave" in names and names & set(COUNTS):
@@ -84,12 +86,16 @@ def _column(heading: str) -> str:
 
 def _waves(header: Row, rows: list[Row]) -> list[dict[str, int]]:
     names = [_column(heading) for heading in header[1]]
-    for index, name in enumerate(names):
+    if any(names[MAX_COLUMNS:]):
+        raise RulesError(f"Row {header[0]} has more than {MAX_COLUMNS} headings.")
+    for index, name in enumerate(names[:MAX_COLUMNS]):
         where = f"Row {header[0]}, column {_letters(index)}"
         if name in LIMITS and name in names[:index]:
             raise RulesError(f"{where}: there is already a column {name}. Remove one of the two.")
-        if name and name not in LIMITS and not name.startswith(("note", "comment")):
-            heading, known = printable(header[1][index], 24), ", ".join([*LIMITS, "notes"])
+        # Other columns are remarks. But one of numbers is more likely one of ours, misspelt.
+        values = [cells[index] for _, cells in rows if cells[index:] and cells[index]]
+        if name and name not in LIMITS and values and all(map(_number, values)):
+            heading, known = printable(header[1][index], 24), ", ".join(LIMITS)
             raise RulesError(f"{where}: {heading!r} is not one of the columns {known}.")
     waves: dict[int, dict[str, int]] = {}
     for row, cells in rows:
@@ -123,15 +129,19 @@ def _wave(row: int, names: list[str], cells: list[str]) -> dict[str, int]:
 
 def _whole(cell: str, name: str, where: str) -> int:
     least, most = LIMITS[name]
-    digits = cell.lstrip("'").removesuffix("%" if name == "speed" else "").strip()
-    # Not "1.000" or "1,000", which may be a thousand.
-    if re.fullmatch(r"\+?[0-9]{1,9}([.,][0-9]{1,2}|[.,][0-9]{1,9}[eE]\+?[0-9]{1,2})?", digits):
+    if digits := _number(cell.removesuffix("%") if name == "speed" else cell):
         value = Decimal(digits.replace(",", "."))
         if least <= value <= most and value == int(value):
             return int(value)
     raise RulesError(
         f"{where}: {printable(cell, 24)!r} is not a whole number from {least} to {most}."
     )
+
+
+def _number(cell: str) -> str | None:
+    """The number in a cell. Not "1.000" or "1,000", which may mean one or a thousand."""
+    found = re.fullmatch(NUMBER, cell.lstrip("'").strip())
+    return found[0] if found else None
 
 
 def _letters(index: int) -> str:

@@ -70,6 +70,10 @@ class Terrain:
     def after(self, sky: Sky) -> Sky:
         return self._next(sky.tick, sky.departures, sky.happenings)
 
+    def glimpse(self, sky: Sky, ticks: int) -> Sky:
+        """That much later, if no asteroid shatters or turns back meanwhile."""
+        return self._sky(sky.tick + ticks, sky.departures)
+
     def crashes(self, sky: Sky, place: Vector, hull: int = HULL) -> bool:
         px, py = place
         for x, y, radius in sky.solids:

@@ -1,0 +1,119 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+from swars.modes import RulesError, Setup
+from swars.modes.check import check_mode
+from swars.modes.registry import find_mode, installed_modes
+
+EXAMPLE = Path(__file__).parents[3] / "docs" / "tictactoe" / "swars_tictactoe.py"
+SHIPPED = "classic", "orbit", "ranked", "rodeo", "swarm"
+
+
+@pytest.fixture
+def plug_in(tmp_path, monkeypatch):
+    """Lays out the example as an installer would, with some of its text replaced."""
+
+    def plug_in(*replacements, name="tictactoe"):
+        source = EXAMPLE.read_text(encoding="utf-8")
+        for old, new in replacements:
+            assert old in source
+            source = source.replace(old, new)
+        (tmp_path / "example.py").write_text(source, encoding="utf-8")
+        info = tmp_path / "example-1.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text("Name: example\nVersion: 1\n")
+        (info / "entry_points.txt").write_text(f"[swars.modes]\n{name} = example:TICTACTOE\n")
+        monkeypatch.syspath_prepend(tmp_path)
+
+    yield plug_in
+    sys.modules.pop("example", None)
+
+
+def faults(name, ticks):
+    mode = find_mode(name)
+    findings = check_mode(mode, [Setup(players) for players in mode.players], ticks)
+    return {claim: fault for claim, fault in findings if fault}
+
+
+@pytest.mark.parametrize("name", [mode.name for mode in installed_modes().modes])
+def test_every_installed_mode_passes_the_authors_check(name):
+    assert faults(name, 200) == {}
+
+
+def test_the_example_is_found_and_passes(plug_in):
+    plug_in()
+    assert [mode.name for mode in installed_modes().modes] == [*SHIPPED, "tictactoe"]
+    assert faults("tictactoe", 600) == {}
+
+
+WAIT = "return state._replace(waited=state.waited + 1)"
+FLAWS = {
+    "float": ([(WAIT, WAIT.replace("1", "1.0"))], "state.waited is a float"),
+    "changed in place": (
+        [
+            ('"first turn"))', '"first turn"), cells=[EMPTY] * 9)'),
+            (
+                "return State(1 - state.turn, marked(state.cells, cell, state.turn))",
+                "state.cells[cell] = state.turn",
+            ),
+        ],
+        "changed after it was made",
+    ),
+    "memory in the game": (
+        [(WAIT, "self.n = getattr(self, 'n', 0) + 1; return state._replace(waited=self.n)")],
+        "differently after a rollback",
+    ),
+    "process": (
+        [("repr(state)", "repr((state, __import__('os').getpid()))")],
+        "differently in another process",
+    ),
+    "blind digest": ([("repr(state)", "repr(state.waited)")], "their digests do not"),
+    "unbounded": ([(" and 0 <= command.args[0] < 9", "")], "must bound every integer"),
+    "off by one": ([("args[0] < 9", "args[0] <= 9")], "IndexError"),
+    "trusted options": (
+        [('checked_integers(rules.options, {"turn": (1, 600)})', "rules.options")],
+        "with options.turn missing",
+    ),
+    "scene": (
+        [("(Look.CROSS, Look.RING)", "()")],
+        "IndexError('tuple index out of range') at example.py:",
+    ),
+}
+
+
+@pytest.mark.parametrize("flaw", FLAWS)
+def test_the_check_finds_a_flaw(plug_in, flaw):
+    replacements, message = FLAWS[flaw]
+    plug_in(*replacements)
+    mode = find_mode("tictactoe")
+    assert any(message in (fault or "") for _, fault in check_mode(mode, [Setup()], 200))
+
+
+@pytest.mark.parametrize(
+    ("replacement", "name", "message"),
+    [
+        (("EMPTY = -1", "import not_installed"), "tictactoe", "failed to load: ModuleNotFound"),
+        (("EMPTY = -1", "raise SystemExit"), "tictactoe", "failed to load: SystemExit"),
+        (("bot=Bot,", "bot=Bot, levels=None"), "tictactoe", "failed to load: TypeError"),
+        (("TICTACTOE = Mode", "TICTACTOE = dict"), "tictactoe", "is not a Mode"),
+        (('"tictactoe"', '"Tic.Tac"'), "Tic.Tac", "needs a name of"),
+    ],
+)
+def test_a_plug_in_that_fails_is_named_and_skipped(plug_in, replacement, name, message):
+    plug_in(replacement, name=name)
+    catalogue = installed_modes()
+    assert tuple(mode.name for mode in catalogue.modes) == SHIPPED
+    (problem,) = catalogue.problems
+    assert f"The plug-in mode {name} {message}" in problem
+
+
+def test_a_plug_in_cannot_take_a_shipped_name(plug_in):
+    plug_in(('"tictactoe"', '"classic"'), name="classic")
+    assert find_mode("classic").summary.startswith("The duel")
+
+
+def test_a_missing_mode_is_named():
+    with pytest.raises(RulesError, match=r"The mode chess is not installed.*install the plug-in"):
+        find_mode("chess")
