@@ -1,13 +1,14 @@
 """Draws an arena's scene."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from netcode.game import TICK_RATE
 from swars.client.screens.happened import NewEvents
+from swars.client.screens.motion import Motion, lag
 from swars.client.screens.page import Arena
-from swars.scene import Body, Label, Look
+from swars.scene import Label, Look
 from swars.terminal import palette
 from swars.terminal.dots import Dots, Lens, stroke
 from swars.terminal.effects import Effects
@@ -16,20 +17,8 @@ from swars.terminal.looks import draw_body, draw_crowd
 from swars.terminal.stars import draw_stars
 from swars.terminal.text import wrapped
 
-EASING_HALF_LIFE_TICKS = 3
-LONGEST_EASED = 150
-"""In pixels. A body that jumps further has warped."""
 NAMED_TICKS = 2 * TICK_RATE
 BACKDROP = Look.HALO, Look.MARKER, Look.RING
-
-
-@dataclass
-class _Track:
-    born: int
-    tick: int
-    place: complex
-    velocity: complex
-    error: complex = 0
 
 
 class FieldView:
@@ -38,17 +27,24 @@ class FieldView:
     def __init__(self) -> None:
         self._events = NewEvents()
         self._effects = Effects()
-        self._tracks: dict[str, _Track] = {}
+        self._motion = Motion()
+        self._drawn_at = 0.0
+        self._mine = "", 0
+        """My ship's key, and the tick at which it appeared."""
         self._take: tuple[bytes, int] | None = None
 
     def draw(self, grid: Grid, lens: Lens, arena: Arena, now: float, reduced_motion: bool) -> None:
         if (arena.match_id, arena.cut) != self._take:
-            self._take, self._tracks, self._effects = (arena.match_id, arena.cut), {}, Effects()
+            self._take, self._effects, self._mine = (arena.match_id, arena.cut), Effects(), ("", 0)
         scene, dots = arena.scene, Dots(lens)
-        self._tracks = {body.key: self._follow(body, arena.tick) for body in scene.bodies}
         self._effects.start(self._events.of(arena), now)
-        late = 0 if arena.ticked_at is None else now - arena.ticked_at
-        ticks_on = min(max(late * TICK_RATE * arena.speed, 0), 1)
+        behind = lag(arena, now)
+        poses = self._motion.poses(arena, behind, now - self._drawn_at)
+        self._drawn_at = now
+        bodies = [
+            replace(body, place=pose.place, heading=pose.heading)
+            for body, pose in zip(scene.bodies, poses, strict=True)
+        ]
         seconds = 0 if reduced_motion else arena.tick / TICK_RATE
 
         # Faint and still, because a star is only a dot, as a torpedo nearly is.
@@ -57,40 +53,24 @@ class FieldView:
             corners = [complex(*point) for point in line.points]
             points = np.array(corners, complex) if line.dotted else stroke(corners, lens.dot)
             dots.plot(points, palette.of_side(line.side, palette.ACCENT))
-        places = {
-            key: track.place + track.error + track.velocity * ticks_on
-            for key, track in self._tracks.items()
-        }
-        ships = [body for body in scene.bodies if body.look is Look.SHIP]
-        for body in sorted(scene.bodies, key=lambda body: body.look not in BACKDROP):
+        ships = [body for body in bodies if body.look is Look.SHIP]
+        for body in sorted(bodies, key=lambda body: body.look not in BACKDROP):
             if body.look is not Look.SHIP:
-                draw_body(dots, body, places[body.key], seconds)
+                draw_body(dots, body, seconds)
         self._effects.draw(dots, now, reduced_motion)
         for crowd in scene.crowds:
-            draw_crowd(dots, crowd, ticks_on)
+            draw_crowd(dots, crowd, behind)
         for ship in ships:
-            draw_body(dots, ship, places[ship.key], seconds)
+            draw_body(dots, ship, seconds)
         dots.print_on(grid)
 
         for ship in ships:
             if ship.side == arena.slot:
-                fresh = arena.tick - max(self._tracks[ship.key].born, 0) < NAMED_TICKS
-                _mark(grid, lens, places[ship.key], ship.radius, "YOU" if fresh else "▾")
+                if ship.key != self._mine[0]:
+                    self._mine = ship.key, max(arena.tick, 0)
+                fresh = arena.tick - self._mine[1] < NAMED_TICKS
+                _mark(grid, lens, complex(*ship.place), ship.radius, "YOU" if fresh else "▾")
         _write_labels(grid, lens, scene.labels)
-
-    def _follow(self, body: Body, tick: int) -> _Track:
-        """A body that is not where its last velocity led slides there, instead of jumping."""
-        place, velocity = complex(*body.place), complex(*body.velocity)
-        if not (last := self._tracks.get(body.key)):
-            return _Track(tick, tick, place, velocity)
-        ticks = max(tick - last.tick, 0)
-        surprise = last.place + last.velocity * ticks - place
-        # An ordinary turn or halt between two frames is no correction.
-        explained = abs(surprise) <= abs(last.velocity - velocity) * ticks + 1
-        error = (last.error + (0 if explained else surprise)) * 0.5 ** (
-            max(ticks, 1) / EASING_HALF_LIFE_TICKS
-        )
-        return _Track(last.born, tick, place, velocity, error if abs(error) < LONGEST_EASED else 0)
 
 
 def _mark(grid: Grid, lens: Lens, place: complex, radius: float, text: str) -> None:

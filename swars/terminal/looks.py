@@ -62,9 +62,9 @@ SHAPES = {
 }
 
 
-def draw_body(dots: Dots, body: Body, place: complex, seconds: float) -> None:
+def draw_body(dots: Dots, body: Body, seconds: float) -> None:
     """`seconds` drives what turns and flickers."""
-    dot, radius = dots.lens.dot, min(body.radius, FIELD_WIDTH)
+    place, dot, radius = complex(*body.place), dots.lens.dot, min(body.radius, FIELD_WIDTH)
     match body.look:
         case Look.HALO:
             dots.plot(place + circle(radius, 4 * dot), palette.EDGE)
@@ -90,11 +90,11 @@ def draw_body(dots: Dots, body: Body, place: complex, seconds: float) -> None:
             dots.plot(place + _stamp(shape, round(radius), dot) * facing, ink, alone=shape.solid)
 
 
-def draw_crowd(dots: Dots, crowd: Crowd, ticks_on: float) -> None:
+def draw_crowd(dots: Dots, crowd: Crowd, ticks_behind: float) -> None:
     shape, dot = SHAPES.get(crowd.look, SHAPES[Look.RING]), dots.lens.dot
     stamp = _stamp(shape, round(min(crowd.radius, FIELD_WIDTH)), dot)
     velocities = crowd.velocities[:, :1] + 1j * crowd.velocities[:, 1:]
-    places = crowd.places[:, :1] + 1j * crowd.places[:, 1:] + velocities * ticks_on
+    places = crowd.places[:, :1] + 1j * crowd.places[:, 1:] - velocities * ticks_behind
     facings = np.exp(1j * np.angle(velocities) * shape.turns)
     for side in np.unique(crowd.sides).tolist():
         own, ink = crowd.sides == side, of_side(side, shape.ink)

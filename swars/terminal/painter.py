@@ -1,5 +1,6 @@
 """Lays a page out on a grid of any size."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from swars.client.screens.page import Arena, Banner, Control, Layout, Page, Text, Tone
@@ -152,7 +153,7 @@ def _strips(page: Page, width: int, height: int) -> list[Strip]:
     return strips
 
 
-def _notice(page: Page, width: int) -> list[str]:
+def _notice(page: Page, width: int) -> Sequence[str]:
     return wrapped(page.notice, width - 4)[:4] if page.notice else []
 
 

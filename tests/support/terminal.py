@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,7 +17,7 @@ from rich.text import Text
 
 from tests.support.needs import need_programs, until
 
-LEFT, RIGHT, MOTION, CTRL = 0, 2, 35, 16
+LEFT, MOTION = 0, 35
 
 
 class Terminal:
@@ -79,6 +80,11 @@ class Terminal:
             and (ink := row.get_style_at_offset(console, x).color)
             and ink.get_truecolor().hex == f"#{colour:06x}"
         ]
+
+    def middle_of(self, colour):
+        """The cell in the middle of what is drawn in this colour."""
+        xs, ys = zip(*until(lambda: self.dots(colour), "something in that colour"), strict=True)
+        return statistics.median_low(xs), statistics.median_low(ys)
 
     def keys(self, *names):
         self._tmux("send-keys", *names)

@@ -108,7 +108,8 @@ def test_a_correction_is_eased_in():
     painter, columns = Painter(), []
     for tick, x in enumerate([640, 740, *[740] * 14]):
         page = playing(2 * tick, bodies=(Body("ship", Look.SHIP, (x, 360), 22, side=0),))
-        columns.append(round(centre_of(paint(page, painter=painter), palette.RED)[0]))
+        grid = paint(page, painter=painter, now=tick / 30)
+        columns.append(round(centre_of(grid, palette.RED)[0]))
     assert columns[0] < columns[1] < columns[-1] == columns[0] + 6
 
 
