@@ -28,6 +28,7 @@ class Display:
             text=True,
         )
         self.name = f":{self._server.stdout.readline().strip()}"
+        self.screenshots = os.environ.get("SWARS_SCREENSHOTS")
         self.env = {"DISPLAY": self.name, "LC_ALL": "C.UTF-8"}
 
     def run(self, *command):
@@ -97,8 +98,8 @@ class Window:
         return self.until(lambda shown: shown["layout"] == "PLAY" and shown["tick"] > 0, "play")
 
     def place(self, left, top, width, height):
-        size = "windowsize", "--sync", self.id, width, height
-        self.display.xdotool(*size, "windowmove", self.id, left, top)
+        self.display.xdotool("windowsize", self.id, width, height, "windowmove", self.id, left, top)
+        self.until(lambda shown: shown["size"] == [width, height], "the new size")
 
     def pixel_of(self, point):
         left, top, width, height = self.geometry
@@ -126,7 +127,7 @@ class Window:
     def picture(self, name=None):
         left, top, width, height = self.geometry
         image = self.display.grab((left, top, left + width, top + height))
-        if name and (folder := os.environ.get("SWARS_SCREENSHOTS")):
+        if name and (folder := self.display.screenshots):
             Path(folder).mkdir(parents=True, exist_ok=True)
             image.save(Path(folder) / f"{name}-{width}x{height}.png")
         return image

@@ -57,7 +57,8 @@ def describe(page, targets):
 def spying(present):
     def present_and_tell(window, page):
         present(window, page)
-        shown = describe(page, window.targets) | {"window": window._window}
+        shown = describe(page, window.targets)
+        shown |= {"window": window._window, "size": window.get_framebuffer_size()}
         Path("shown.new").write_text(json.dumps(shown), encoding="utf-8")
         Path("shown.new").replace("shown.json")
 
