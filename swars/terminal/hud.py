@@ -12,6 +12,7 @@ from swars.terminal.keys import SHIFT_STAND_IN
 from swars.terminal.text import flowed, large
 
 MOST_PIPS = 8
+WINDOW_ONLY = "Mute", "Full screen"
 TALL_SCREEN = 40
 
 
@@ -46,7 +47,7 @@ def draw_score(grid: Grid, arena: Arena) -> None:
 
 
 def hint_strips(hints: Sequence[Hint], width: int) -> list[list[Span]]:
-    """A terminal has no sound to mute, and reports no lone Shift: another key stands in."""
+    """A terminal reports no lone Shift, so the hint names the key that stands in for it."""
     stand_in = SHIFT_STAND_IN.title()
     items = [
         (
@@ -54,7 +55,7 @@ def hint_strips(hints: Sequence[Hint], width: int) -> list[list[Span]]:
             Span(f" {hint.label}", palette.DIM),
         )
         for hint in hints
-        if hint.label != "Mute"
+        if hint.label not in WINDOW_ONLY
     ]
     return flowed(items, width, 2)
 
@@ -62,7 +63,7 @@ def hint_strips(hints: Sequence[Hint], width: int) -> list[list[Span]]:
 def _player(arena: Arena, side: int, room: int) -> Strip:
     """From the score outward."""
     own = [gauge for gauge in arena.scene.gauges if gauge.side == side]
-    spare = room - width_of(arena.names[side]) - 2
+    spare = room - max(map(width_of, arena.names)) - 2
     gauges = _gauges(own, spare) if len(arena.score) > 1 else []
     name = cut(arena.names[side], max(room - width_of(gauges) - 2, 4))
     ink = palette.of_side(side) | BOLD * (side == arena.slot)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from swars.client.screens.page import Arena, Banner, Control, Layout, Page, Text, Tone
+from swars.client.screens.page import Arena, Banner, Choice, Field, Layout, Page, Text, Tone
 from swars.terminal import palette
 from swars.terminal.dots import Dots, Lens
 from swars.terminal.field import FieldView
@@ -141,7 +141,7 @@ def _strips(page: Page, width: int, height: int) -> list[Strip]:
     """The widgets, with as many blank lines between them as `height` allows."""
     form = Form(page, width)
     blocks = [form.strips(widget) for widget in page.widgets]
-    kinds = [Control if isinstance(widget, Control) else type(widget) for widget in page.widgets]
+    kinds = [Choice if isinstance(widget, Field) else type(widget) for widget in page.widgets]
     spare = height - sum(map(len, blocks))
     between_kinds = [before is not after for before, after in pairwise(kinds)]
     gaps = between_kinds if sum(between_kinds) <= spare else [False] * len(between_kinds)
