@@ -134,7 +134,7 @@ def _towed(rider: Rider) -> Iterator[tuple[int, Vector]]:
         if rider.lasso and rider.lasso.cow == cow:
             yield cow, rider.lasso.end(place)
         else:
-            yield cow, minus(place, scaled(velocity, n * TOW_GAP + TOW_GAP // 4))
+            yield cow, minus(place, scaled(velocity, n * TOW_GAP + SHIP_RADIUS * UNIT))
 
 
 def _ropes(rider: Rider, slot: int) -> Iterator[Line]:

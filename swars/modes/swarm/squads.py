@@ -17,7 +17,7 @@ from swars.modes.fixed import (
 from swars.modes.swarm.enemies import KINDS, Enemies
 from swars.modes.swarm.waves import Wave
 
-SQUAD_SIZES = 15, 5, 2
+SQUAD_SIZES = 15, 5, 1
 """By kind."""
 RANK = 5
 SPACING = 48 * UNIT

@@ -10,7 +10,7 @@ ENDINGS = {
     "ranked": ("win", "score", (5, 4), 1171, "70ba5c42c7c9e507"),
     "orbit": ("win", "score", (5, 4), 1072, "d579fa37283503cb"),
     "rodeo": ("win", "score", (2, 1), 893, "4d86547e8b0714ba"),
-    "swarm": ("loss", "time", (2700, 2520), 2400, "595a993d52fab293"),
+    "swarm": ("loss", "time", (2685, 2535), 2400, "1ffc84b52a271886"),
 }
 
 
