@@ -52,12 +52,21 @@ def run(ui: str | None, start: Request | Replay | None, defaults: Request) -> Sn
             while stack.showing:
                 others = [name for name in _names() if name != ui]
                 stack.why_not_switch = partial(_why_none_works, others)
-                _load(ui).show(stack)
+                _show(ui, stack)
                 if stack.switching:
                     ui, stack.switching = _first_that_works(others), False
         finally:
             stack.quit()
     return stack.last_match
+
+
+def _show(ui: str, stack: Stack) -> None:
+    try:
+        _load(ui).show(stack)
+    except Exception as error:  # A plug-in's scene, a graphics driver, or ours.
+        raise CannotPlay(
+            f"The {ui} stopped on an internal error: {error!r}. Please report it."
+        ) from error
 
 
 def _names() -> list[str]:

@@ -37,6 +37,7 @@ class FieldView:
         self._painter = painter
         self._motion = Motion()
         self._sparks = Sparks()
+        self._take: tuple[bytes, int] | None = None
         self._time = 0.0
 
     def draw(
@@ -45,6 +46,8 @@ class FieldView:
         """`events` are the new ones, and `seconds` have passed since the last frame."""
         scene, behind = arena.scene, lag(arena, now)
         self._time += 0 if calm else seconds
+        if (take := (arena.match_id, arena.cut)) != self._take:
+            self._take, self._sparks = take, Sparks()
         self._sparks.calm = calm
         for event in events:
             self._sparks.play(event)

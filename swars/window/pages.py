@@ -34,6 +34,7 @@ class PageView:
         self._time = 0.0
         self._eye: Point = (MIDDLE, FIELD_HEIGHT / 2)
         self._banner = "", 0.0
+        self._panel_top = "", 0.0
 
     def draw(
         self, page: Page, events: Sequence[Event], now: float, seconds: float, calm: bool
@@ -99,7 +100,10 @@ class PageView:
         while total_height(page.widgets, width) > 530 and width < FIELD_WIDTH - 160:
             width += 100
         height = total_height(page.widgets, width) + _PANEL_HEAD + _PANEL_MARGIN - 6
-        bottom = max((FIELD_HEIGHT - height) / 2 - (10 if page.arena else 0), 42)
+        # The top stays put as rows come and go, or a control would slide from under the mouse.
+        if page.title != self._panel_top[0]:
+            self._panel_top = page.title, (FIELD_HEIGHT + height) / 2 + (-10 if page.arena else 30)
+        bottom = max(min(self._panel_top[1], FIELD_HEIGHT - 8) - height, 42)
         box = Box(MIDDLE - width / 2 - _PANEL_MARGIN, bottom, width + 2 * _PANEL_MARGIN, height)
         colour = CYAN if page.tone is Tone.PLAIN else TONES[page.tone]
         plate(painter, box, solid(INK, 0.9), solid(STEEL), cut=22)

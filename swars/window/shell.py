@@ -15,12 +15,13 @@ from swars.client.screens.page import Layout, Page, Timeline
 from swars.client.screens.stack import Stack
 from swars.resources import ASSETS
 from swars.scene import FIELD_HEIGHT, FIELD_WIDTH
+from swars.window.cues import cues
 from swars.window.keys import button_input, is_paste, key_input
 from swars.window.letterbox import Letterbox
 from swars.window.pacing import SLOWEST_SECONDS, FramePacer
 from swars.window.pages import PageView
 from swars.window.painter import Painter
-from swars.window.sounds import Speaker, cues
+from swars.window.speaker import Speaker
 from swars.window.widgets import Target
 
 # Sizes and the mouse are then both in real pixels. Arcade's own choice, "stretch", gives

@@ -10,39 +10,19 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from swars.client.screens.page import Button, Choice, Field, Row, Table, Text, Timeline
 from swars.window.shell import GameWindow
 
-
-def words(widget):
-    match widget:
-        case Text():
-            return [widget.text]
-        case Table():
-            return [" | ".join(row) for row in (widget.columns, *widget.rows)]
-        case Row():
-            return [button.label for button in widget.buttons]
-        case Button():
-            return [f"{widget.label}: {widget.detail}"]
-        case Choice():
-            return [f"{widget.label}: {widget.value}"]
-        case Field():
-            return [f"{widget.label}: {widget.shown}", widget.error]
-        case Timeline():
-            return [widget.label]
+sys.path.append(str(Path(__file__).parents[2]))
+from tests.support.page_words import words
 
 
 def describe(page, targets):
-    arena, banner = page.arena, page.banner
+    arena = page.arena
     bodies = arena.scene.bodies if arena else ()
-    lines = [page.title, page.notice, *((banner.text, banner.detail) if banner else ())]
-    lines += [line for widget in page.widgets for line in words(widget)]
-    lines += [f"{hint.keys}: {hint.label}" for hint in page.hints]
-    lines += [label.text for label in arena.scene.labels] if arena else []
     return {
         "layout": page.layout.name,
         "title": page.title,
-        "text": "\n".join(lines),
+        "text": words(page),
         "focus": page.focus,
         "controls": {target.key: asdict(target.value) for target in targets},
         "tick": arena and arena.tick,
@@ -50,7 +30,6 @@ def describe(page, targets):
         "names": arena and arena.names,
         "link": arena and arena.net and arena.net.link,
         "ships": {body.side: body.place for body in bodies if body.look == "ship"},
-        "tallies": {t.name: t.values for t in arena.scene.tallies} if arena else {},
     }
 
 

@@ -5,6 +5,7 @@ from math import ceil
 from netcode.game import TICK_RATE
 from swars.client.controls import Bindings
 from swars.client.screens.page import Arena, Banner, Hint
+from swars.client.screens.parts import spaced
 from swars.client.snapshot import NetStatus, Stage
 from swars.scene import NEUTRAL, Point
 
@@ -35,7 +36,7 @@ def arena_of(
 
 def banner_of(stage: Stage, arena: Arena) -> Banner | None:
     if stage.tick < 0:
-        return Banner(str(ceil(stage.countdown)), stage.mode.summary)
+        return Banner(str(ceil(stage.countdown)), _terms(stage, arena))
     if stage.tick < GO_TICKS:
         return Banner("GO")
     if arena.match_point and stage.score_log:
@@ -45,6 +46,15 @@ def banner_of(stage: Stage, arena: Arena) -> Banner | None:
             leader = stage.score.index(best) if min(stage.score) < best else NEUTRAL
             return Banner("MATCH POINT", side=leader)
     return None
+
+
+def _terms(stage: Stage, arena: Arena) -> str:
+    """What was agreed, which the player who did not choose it has yet to see."""
+    goal, seconds = arena.scene.goal, arena.scene.seconds_left
+    terms = [spaced(stage.mode.name)]
+    terms += [f"play to {goal}"] if goal else []
+    terms += [f"time limit {clock_time(seconds * TICK_RATE)}"] if seconds else []
+    return "  ·  ".join(terms)
 
 
 def control_hints(bindings: Bindings) -> tuple[Hint, ...]:

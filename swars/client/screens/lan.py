@@ -55,7 +55,8 @@ class LanScreen(Screen):
         games, turner = self._pager.show(self._games)
         listed: list[Widget] = [self._offer(game) for game in games]
         nobody = Text("Nobody is waiting on this network yet. Host a game, and they will see it.")
-        widgets = [*(listed or [nobody]), *turner, self._room.widget(), self._address.widget()]
+        heading = Text("Games on this network", Tone.STRONG) if listed else nobody
+        widgets = [heading, *listed, *turner, self._room.widget(), self._address.widget()]
         actions = [
             Button("host", "Host", partial(self._typed, Venue.LAN, 0)),
             Button("join", "Join", partial(self._typed, Venue.LAN, 1)),

@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from netcode.game import RulesError
+from netcode.game import TICK_RATE, RulesError
 from swars.client.records import load_records
 from swars.client.request import Venue
+from swars.client.screens.arena import clock_time
 from swars.client.screens.match import start_match
 from swars.client.screens.page import Button, Page, Text, Tone, Widget
 from swars.client.screens.parts import Picker, spaced
@@ -120,7 +121,7 @@ def _score_name(score: int | None) -> str:
 
 
 def _time_name(seconds: int | None) -> str:
-    return f"{seconds // 60}:{seconds % 60:02}" if seconds else "Standard"
+    return clock_time(seconds * TICK_RATE) if seconds else "Standard"
 
 
 def _level_name(level: str | Path) -> str:

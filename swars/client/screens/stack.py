@@ -71,8 +71,10 @@ class Stack:
         """Let time pass, and describe the top screen. None once there is no screen left."""
         if self._interrupted:
             self.quit()
-        if self.top:
-            self.top.update()
+        updated = None
+        while self.top and self.top is not updated:
+            updated = self.top
+            updated.update()
         if problem := self.profile.take_problem():
             self.notify(problem)
         return self._page(self.top) if self.top else None
@@ -91,6 +93,8 @@ class Stack:
             self.profile.change(full_screen=not self.profile.settings.full_screen)
         elif (typing and is_character) or screen.press(name):
             pass
+        elif typing and name in BACK_KEYS and len(self._screens) == 1:
+            self.focus_on(page.rows()[-1][-1].key)  # Going back from here would end the program.
         elif name in BACK_KEYS:
             screen.back()
         elif name == MUTE_KEY:

@@ -1,12 +1,8 @@
-"""Which sounds a page calls for, and the playing of them."""
+"""Which sounds a frame calls for."""
 
 from collections.abc import Sequence
 
-import arcade
-import pyglet
-
 from swars.client.screens.page import Layout, Page, Tone
-from swars.resources import ASSETS
 from swars.scene import FIELD_WIDTH, Event
 
 _VERDICTS = {Tone.GOOD: "fanfare", Tone.BAD: "defeat"}
@@ -32,27 +28,3 @@ def cues(before: Page, page: Page, events: Sequence[Event]) -> list[Cue]:
     if page.focus != before.focus and page.title == before.title and not found:
         found["move"] = 0
     return list(found.items())
-
-
-class Speaker:
-    """Silent, with no complaint, where there is no sound device or it fails."""
-
-    def __init__(self) -> None:
-        self._sounds: dict[str, arcade.Sound] = {}
-        self._broken = False
-
-    def play(self, cue: Cue, volume: int) -> None:
-        name, pan = cue
-        if self._broken or not volume:
-            return
-        try:
-            driver = pyglet.media.get_audio_driver()  # type: ignore[no-untyped-call]
-            if "silent" in type(driver).__name__.lower():
-                self._broken = True
-                return
-            if name not in self._sounds:
-                self._sounds[name] = arcade.Sound(ASSETS / "sounds" / f"{name}.wav")
-            # Loudness is heard roughly as the square root of amplitude.
-            self._sounds[name].play((volume / 100) ** 2, pan)
-        except Exception:  # Each audio driver has errors of its own.
-            self._broken = True

@@ -1,0 +1,172 @@
+"""A match, from the wait to the result."""
+
+from dataclasses import replace
+
+import pytest
+
+from netcode.game import Command
+from swars.client.records import load_records
+from swars.client.request import Venue
+from swars.client.screens.page import Layout, Timeline
+from swars.client.snapshot import Phase, Rematch, Snapshot
+from tests.support.screens import Player, moment
+
+DUEL = "classic-1.swars"
+FIRST_LEVEL = "rodeo-wins/first-flight.swars"
+
+
+@pytest.fixture(scope="module")
+def ended():
+    return moment(DUEL)
+
+
+def test_the_countdown_shows_the_terms_and_every_control():
+    player = Player()
+    player.joins(moment("ranked-1.swars", -100))
+    assert player.page.banner.text == "2"
+    assert "time limit 10:00" in player.page.banner.detail
+    assert "Right click / Ctrl+click / F: Fly\nLeft click / Space: Fire\nM: Mute" in player.text
+
+
+def test_every_click_between_two_frames_is_an_order_at_its_own_place():
+    player = Player()
+    runner = player.joins(moment(DUEL, 100))
+    for place, name in [
+        ((1.4, 2.6), "left_click"),
+        ((-5, 900), "space"),
+        ((7, 8), "ctrl+left_click"),
+    ]:
+        player.stack.pointer = place
+        player.press(name)
+    assert runner.calls == [
+        Command("torpedo", (1, 3)),
+        Command("torpedo", (-5, 900)),
+        Command("position", (7, 8)),
+    ]
+
+
+def test_a_held_key_reaches_the_scene_until_it_is_let_go():
+    player = Player()
+    player.joins(moment("orbit-1.swars", 1))
+    player.stack.pointer = 640, 700
+    player.stack.press("shift")
+    assert [line.dotted for line in player.page.arena.scene.lines] == [True]
+    player.stack.release("shift")
+    assert player.page.arena.scene.lines == ()
+
+
+def test_a_spectator_orders_nothing():
+    player, playing = Player(), moment(DUEL, 100)
+    runner = player.joins(replace(playing, stage=replace(playing.stage, slot=None)), Venue.WATCH)
+    player.press("left_click")
+    assert runner.calls == []
+    assert "Fire" not in player.text
+
+
+def test_only_a_match_with_no_other_person_can_be_paused():
+    for venue, calls in ((Venue.BOT, ["pause"]), (Venue.LAN, [])):
+        player = Player()
+        runner = player.joins(moment(DUEL, 100), venue)
+        player.press("p")
+        assert runner.calls == calls
+
+
+def test_an_outage_shows_its_countdown_and_keeps_my_clicks():
+    player = Player()
+    runner = player.joins(moment(DUEL, 100, phase=Phase.PAUSED, pause_left=17.2))
+    player.press("left_click")
+    assert (player.page.banner.text, len(runner.calls)) == ("RECONNECTING 18", 1)
+    assert player.page.arena.ticked_at is None
+
+
+def test_match_point_is_announced_when_it_comes(ended):
+    goal = ended.stage.scene((0, 0)).goal
+    tick = next(tick for tick, score in ended.stage.score_log if max(score) == goal - 1)
+    for offset, announced in ((-1, False), (10, True)):
+        player = Player()
+        player.joins(moment(DUEL, tick + offset))
+        assert player.page.arena.match_point == ("MATCH POINT" in player.text) == announced
+
+
+def test_the_result_waits_for_a_firing_hand_then_shows_figures_and_a_timeline(ended):
+    player = Player()
+    runner = player.joins(replace(ended, lines=("Rating 1512 (+12).",)))
+    assert player.page.layout is Layout.PLAY
+    player.press("space", "left_click")
+    assert runner.calls == []
+    page = player.wait(1.5)
+    assert "Score | {} | {}\nShots | ".format(*ended.stage.score) in player.text
+    assert "Accuracy" in player.text
+    assert "Rating 1512 (+12)." in player.text
+    timeline = next(widget for widget in page.widgets if isinstance(widget, Timeline))
+    assert tuple(sum(side == n for _, side in timeline.marks) for n in (0, 1)) == ended.stage.score
+
+
+def test_from_the_command_line_it_exits_five_seconds_after_the_result(ended):
+    player = Player()
+    player.joins(ended)
+    assert player.wait(4.9).control("leave").label == "Exit (1)"
+    assert player.wait(0.2) is None
+    assert player.stack.last_match is ended
+    assert [s.wins + s.losses + s.draws for s in load_records().standings] == [1]
+
+
+def test_it_does_not_exit_from_the_menu_or_before_the_result_is_settled(ended):
+    for snapshot, from_menu in ((ended, True), (replace(ended, report=None), False)):
+        player = Player()
+        player.joins(snapshot, from_menu=from_menu)
+        assert player.wait(60).layout is Layout.PANEL
+
+
+def test_a_rematch_that_both_want_cancels_the_exit(ended):
+    player = Player()
+    runner = player.joins(replace(ended, rematch=Rematch(theirs=True)))
+    player.wait(2)
+    assert "Your opponent wants a rematch." in player.text
+    player.press("r")
+    assert runner.calls == ["rematch"]
+    runner.snapshot = moment(DUEL, -180)
+    assert player.wait(10).banner.text == "3"
+
+
+def test_a_failure_is_read_before_the_exit():
+    player = Player()
+    player.joins(Snapshot(Phase.FAILED, lines=("They must upgrade.",), report=moment(DUEL).report))
+    assert "CANNOT PLAY\n\nThey must upgrade." in player.text
+    assert player.wait(5) is None
+
+
+def test_practice_gives_way_to_the_awaited_match_and_counts_for_nothing():
+    player = Player(name="Ada")
+    runner = player.joins(Snapshot(Phase.WAITING, lines=("Two in the queue.",)), Venue.ONLINE)
+    player.click("practise")
+    assert player.page.notice == "Practice. Two in the queue."
+    assert player.page.arena.names == ("Ada", "Computer (normal)")
+    runner.snapshot = moment(DUEL, -180)
+    assert player.page.arena.match_id == runner.snapshot.stage.header.match_id
+    assert player.stack.last_match is None
+
+
+def test_a_won_level_leads_to_the_next():
+    player, won = Player(), moment(FIRST_LEVEL)
+    player.joins(won, Venue.SOLO, mode="rodeo")
+    assert player.wait(60).focus == "next"
+    assert "Next level\nRetry\nExit" in player.text
+    player.press("enter")
+    second = won.stage.mode.levels()[1]
+    assert (
+        player.stack.top.runner.snapshot.stage.header.rules
+        == replace(player.stack.profile.request(Venue.SOLO), mode="rodeo", level=second).rules()
+    )
+    player.stack.quit()
+
+
+def test_a_high_score_takes_three_initials():
+    player, played = Player(), moment("swarm-1.swars")
+    standard = player.stack.profile.request(Venue.SOLO, mode="swarm").rules()
+    header = replace(played.stage.header, rules=standard)
+    player.joins(replace(played, stage=replace(played.stage, header=header)), Venue.SOLO)
+    assert player.wait(60).focus == "initials"
+    player.type("q.rs7")
+    scores = load_records().high_scores("swarm")
+    assert [(s.initials, s.score) for s in scores] == [("QRS", played.stage.score[0])]
