@@ -121,6 +121,7 @@ class Rodeo:
             log.append(Happening(now.tick, Effect.WARP, slot, rider.jumps, flight.place))
             rider = rider._replace(jumps=rider.jumps + 1)
         lasso = rider.lasso.moved(self.reach) if rider.lasso else None
+        # Faster than `_replace`, which matters to a guideline and to the bot.
         return Rider(flight, True, rider.bursts, lasso, *rider[4:])
 
     def _wrecked(self, place: Vector, sky: Sky) -> bool:
