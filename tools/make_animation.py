@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import arcade
+import numpy as np
 from PIL import Image
 
 from netcode.game import TICK_RATE
@@ -20,10 +21,12 @@ from swars.client.screens.result import headline
 from swars.window.pages import PageView
 from swars.window.painter import Painter
 
-SIZE = 864, 486
+SIZE = 800, 450
 FRAME_RATE = 25
-PLAY_SECONDS = 11
+PLAY_SECONDS = 9.5
 VERDICT_SECONDS = 1.4
+BAYER = [[-3, 1], [3, -1]]
+FAINT = 14
 
 
 def pages(replay):
@@ -50,16 +53,25 @@ def film(replay):
     for now, page in pages(replay):
         painter.begin(1)
         view.draw(page, events.of(page.arena), now, 1 / FRAME_RATE, calm=False)
-        yield arcade.get_image().convert("RGB").resize(SIZE, Image.Resampling.LANCZOS)
+        yield np.asarray(arcade.get_image().convert("RGB").resize(SIZE, Image.Resampling.HAMMING))
+
+
+def steadied(frames):
+    """On one still, dithered backdrop, so that a frame stores only what has moved."""
+    backdrop = np.median(frames[:: len(frames) // 15], axis=0)
+    grain = np.tile(BAYER, (SIZE[1] // 2, SIZE[0] // 2))[..., None]
+    for frame in frames:
+        lit = abs(frame - backdrop).max(2, keepdims=True) > FAINT
+        pixels = np.where(lit, frame, backdrop + grain)
+        yield Image.fromarray(np.clip(pixels, 0, 255).astype(np.uint8))
 
 
 def save(frames, path):
-    """One palette and no dither, so that a frame stores only what has moved."""
-    samples = frames[:: len(frames) // 12]
-    sheet = Image.new("RGB", (SIZE[0], SIZE[1] * len(samples)))
-    for number, frame in enumerate(samples):
-        sheet.paste(frame, (0, SIZE[1] * number))
-    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
+    sheet = Image.fromarray(np.vstack(frames[:: len(frames) // 12]))
+    # One palette for all. Brightened, the nebula's dark shades get their share of it.
+    lifted = sheet.point(lambda value: 255 * (value / 255) ** 0.5)
+    palette = lifted.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
+    palette.putpalette([round(255 * (value / 255) ** 2) for value in palette.getpalette()])
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(
         path, save_all=True, append_images=rest, duration=1000 // FRAME_RATE, loop=0, optimize=True
@@ -67,4 +79,4 @@ def save(frames, path):
 
 
 if __name__ == "__main__":
-    save(list(film(load_replay(Path(sys.argv[1])))), sys.argv[2])
+    save(list(steadied(list(film(load_replay(Path(sys.argv[1])))))), sys.argv[2])

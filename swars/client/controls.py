@@ -51,7 +51,7 @@ class Bindings:
             self._bound.pop(name, None)
 
     def __contains__(self, name: str) -> bool:
-        return name in self._bound
+        return self._control(name) is not None
 
     def inputs(self, control: Control) -> tuple[str, ...]:
         return tuple(name for name, bound in self._bound.items() if bound is control)
@@ -60,11 +60,15 @@ class Bindings:
         return " / ".join(map(spoken, self.inputs(control))) or "Not bound"
 
     def command(self, name: str, pointer: Point) -> Command | None:
-        control = self._bound.get(name)
+        control = self._control(name)
         if control is None or control.command is None:
             return None
         return control.command(round(pointer[0]), round(pointer[1]))
 
     def held(self, down: Iterable[str]) -> frozenset[str]:
         """The actions that these inputs hold down."""
-        return frozenset(self._bound[name].action for name in down if name in self._bound)
+        return frozenset(control.action for name in down if (control := self._control(name)))
+
+    def _control(self, name: str) -> Control | None:
+        # A Mac may report Ctrl+click as a right click with Ctrl down.
+        return self._bound.get(name) or self._bound.get(name.removeprefix("ctrl+"))

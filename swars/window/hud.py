@@ -30,6 +30,7 @@ MIDDLE = FIELD_WIDTH / 2
 _SCORE_LINE = FIELD_HEIGHT - 36
 _SCORE = Type(34, display=True, glow=True)
 _MOST_PIPS = 15
+_GAUGE_ROOM = 200
 _BARS = {Quality.GOOD: (3, GREEN), Quality.FAIR: (2, YELLOW), Quality.POOR: (1, ALARM)}
 
 
@@ -60,8 +61,16 @@ def draw_banner(painter: Painter, banner: Banner, age: float) -> None:
     style = Type(84 if len(banner.text) <= 2 else 42, display=True, glow=True)
     colour = WHITE if banner.side == NEUTRAL else of_side(banner.side)
     text = shortened(banner.text, style, FIELD_WIDTH - 80)
+    lines = wrapped(banner.detail, BODY, 820)
+    if banner.detail:
+        # Play stands still under such a banner, so a shade hides nothing that matters.
+        top, bottom = 492 + style.height / 2, 444 - style.height / 2 - 24 * len(lines)
+        dark, clear = solid(INK, 0.85), solid(INK, 0)
+        for edge in (MIDDLE - 520, MIDDLE + 520):
+            corners = (MIDDLE, bottom), (edge, bottom), (edge, top), (MIDDLE, top)
+            painter.fill(corners, [dark, clear, clear, dark])
     painter.text(text, (MIDDLE, 470), style, solid(colour, min(0.6 + age * 4, 1)))
-    for number, line in enumerate(wrapped(banner.detail, BODY, 820)):
+    for number, line in enumerate(lines):
         painter.text(line, (MIDDLE, 440 - style.height / 2 - 24 * number), BODY, solid(TEXT))
 
 
@@ -103,7 +112,7 @@ def _player(painter: Painter, arena: Arena, side: int, alone: bool) -> None:
     painter.sprite(sprite_of(Look.SHIP, side), (x, _SCORE_LINE), (34, 34), pi / 2)
     x += way * 30
     pips = 1 < goal <= _MOST_PIPS
-    name = shortened(arena.names[side], LABEL, 250)
+    name = shortened(arena.names[side], LABEL, MIDDLE - abs(x - MIDDLE) - _GAUGE_ROOM)
     tint = solid(WHITE if side == arena.slot else DIM)
     painter.text(name, (x, _SCORE_LINE + (9 if pips else 0)), LABEL, tint, align)
     for pip in range(goal if pips else 0):

@@ -64,6 +64,7 @@ class Sparks:
                 self._flash("ring", place, (40, 140), ORANGE, 0.3)
                 self._spray(place, 22, mix(ORANGE, WHITE, 0.3), 480, 0.6, 9, heading + pi, 0.4)
             case Effect.BRAKE:
+                self._flash("ring", place, (100, 70), CYAN, 0.15)
                 self._spray(place, 12, CYAN, 300, 0.35, 7, heading, 0.8)
             case Effect.LASSO:
                 self._flash("ring", place, (30, 100), YELLOW, 0.25)

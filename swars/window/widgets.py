@@ -213,8 +213,9 @@ class Widgets:
             self._plate(timeline.key, box, track)
         painter.text(timeline.label, (box.right - _PADDING, y), SMALL, solid(TEXT), RIGHT)
         painter.line([(track.left, y), (track.right, y)], 2, solid(STEEL))
-        for across, side in timeline.marks[-200:]:
-            x, way = track.left + across * track.width, -1 if side else 1
+        # A long match has more marks than there is room for.
+        for step, side in {(round(at * track.width / 4), side) for at, side in timeline.marks}:
+            x, way = track.left + step * 4, -1 if side else 1
             painter.line([(x, y), (x, y + way * 10)], 2, solid(of_side(side)))
             painter.sprite("disc", (x, y + way * 11), (8, 8), 0, solid(of_side(side)))
         if timeline.cursor is not None:

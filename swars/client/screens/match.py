@@ -109,7 +109,7 @@ class MatchScreen(Screen):
     def page(self) -> Page:
         snapshot, stage = self._snapshot, self._snapshot.stage
         lines = tuple(
-            Text(line, Tone.DIM if n else Tone.STRONG) for n, line in enumerate(snapshot.lines)
+            Text(line, Tone.PLAIN if n else Tone.STRONG) for n, line in enumerate(snapshot.lines)
         )
         if snapshot.phase is Phase.FAILED:
             back = Button("leave", self._leave_label(), self.back)

@@ -12,13 +12,6 @@ _HEADLINES = {
     Result.DRAW: ("DRAW", Tone.STRONG),
     Result.ABORTED: ("MATCH ABORTED", Tone.BAD),
 }
-_REASONS = {
-    "time": "Time ran out.",
-    "crash": "The ship crashed.",
-    "lives": "No lives are left.",
-    "waves": "Every wave is cleared.",
-    "ranch": "The herd is home.",
-}
 
 
 def headline(stage: Stage, outcome: Outcome) -> tuple[str, Tone]:
@@ -45,4 +38,4 @@ def summary(stage: Stage, outcome: Outcome, tallies: tuple[Tally, ...]) -> list[
 def _reason(stage: Stage, outcome: Outcome) -> str:
     if outcome.reason == "quit" and Result.WIN in outcome.results:
         return f"{stage.header.names[1 - outcome.results.index(Result.WIN)]} left the match."
-    return _REASONS.get(outcome.reason, "")
+    return "Time ran out." if outcome.reason == "time" else ""

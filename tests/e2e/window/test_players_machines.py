@@ -139,3 +139,16 @@ def test_no_display_or_opengl_is_found_out_before_the_match(swars, server_option
         assert program.status() == 1
     assert cause in " ".join(program.output.split())
     assert not (program.folder / "match.swars").exists()
+
+
+def test_f11_fills_the_screen_and_aim_stays_exact(swars, display):
+    window = display.open(swars, *ALONE)
+    window.keys("F11")
+    window.until(lambda shown: shown["size"] == [1920, 1080], "full screen")
+    window.playing()
+    window.click((1000, 200), RIGHT)
+    assert window.picture("full-screen").convert("L").getextrema()[1] > 200
+    window.keys("F11")
+    window.until(lambda shown: shown["size"] == [1280, 720], "the window again")
+    after_ticks(window, 5)
+    assert orders(window) == [("position", (1000, 200))]

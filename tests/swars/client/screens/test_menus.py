@@ -191,8 +191,8 @@ def test_an_input_can_be_added_moved_removed_and_restored():
         "Fly: Right click / Ctrl+click / Left click\nFire: Space / X" in Player(ControlsScreen).text
     )
     player.click("bind fire")
-    player.press("shift+tab")
-    assert player.page.notice == "Shift+tab cannot be a control. Try another."
+    player.press("ctrl+right_click")
+    assert player.page.notice == "Ctrl+right click cannot be a control. Try another."
     player.press("q")
     player.click("reset")
     assert SettingsFile().current.keys == {}
@@ -202,6 +202,12 @@ def test_a_chosen_input_beats_a_default_but_nothing_takes_q():
     bindings = Bindings(CLASSIC.controls, {"move": ("space", "q")})
     kinds = [getattr(bindings.command(n, (0, 0)), "kind", None) for n in ("space", "q", "f")]
     assert kinds == ["position", None, None]
+
+
+def test_ctrl_changes_an_input_only_where_that_is_bound():
+    bindings = Bindings(CLASSIC.controls, {})
+    names = "ctrl+left_click", "ctrl+right_click", "left_click"
+    assert [bindings.command(n, (0, 0)).kind for n in names] == ["position", "position", "torpedo"]
 
 
 def test_a_cyrillic_letter_counts_as_the_latin_one_on_its_key():
