@@ -130,6 +130,8 @@ class Painter:
         self._context.enable_only()
         self._draw_fills(triangles)
         self._context.enable(self._context.BLEND)
+        # Software GL fills these on its own threads while the rest of the frame is worked out.
+        self._context.flush()
 
     def flush(self) -> None:
         if self._fills:

@@ -108,7 +108,7 @@ class GameWindow(arcade.Window):
             self._names_down[symbol] = name
             self._stack.press(name)
         elif symbol == key.BACKSPACE and modifiers & key.MOD_CTRL:
-            self._stack.press("ctrl+backspace")
+            self._tap("ctrl+backspace")
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._stack.release(self._names_down.pop(symbol, ""))
@@ -116,14 +116,13 @@ class GameWindow(arcade.Window):
     def on_text(self, text: str) -> None:
         if not self._key_was_named and text.isprintable():
             self._key_was_named = True
-            self._stack.press(key_name(text))
-            self._stack.release(key_name(text))
+            self._tap(key_name(text))
         self._stack.type(text)
 
     def on_text_motion(self, motion: int) -> None:
         """Unlike a key press, this repeats while the key is held."""
         if motion == key.MOTION_BACKSPACE:
-            self._stack.press("backspace")
+            self._tap("backspace")
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
         if target := self._point(x, y):
@@ -190,6 +189,10 @@ class GameWindow(arcade.Window):
         self._wake()
         self._stack.pointer = Letterbox.within(*self.get_framebuffer_size()).to_field(x, y)
         return next((t for t in self.targets if t.box.holds(self._stack.pointer)), None)
+
+    def _tap(self, name: str) -> None:
+        self._stack.press(name)
+        self._stack.release(name)
 
     def _wake(self) -> None:
         if self._pacer.touch(time.perf_counter()):

@@ -7,6 +7,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,14 @@ from PIL import ImageGrab
 from tests.support.needs import need_programs, until
 
 SPY = Path(__file__).with_name("window_spy.py")
+CLIPBOARD_OWNER = """
+import sys, pyglet
+window = pyglet.window.Window(1, 1, visible=False)
+window.set_clipboard_text(sys.argv[1])
+window.dispatch_events()
+print("copied", flush=True)
+pyglet.app.run(1)
+"""
 
 
 class Display:
@@ -37,6 +46,17 @@ class Display:
 
     def xdotool(self, *arguments):
         return self.run("xdotool", *arguments)
+
+    @contextmanager
+    def clipboard(self, text):
+        """Another program holds this text, as after a copy."""
+        owner = [sys.executable, "-c", CLIPBOARD_OWNER, text]
+        with subprocess.Popen(owner, env=os.environ | self.env, stdout=subprocess.PIPE) as process:
+            try:
+                assert process.stdout.readline() == b"copied\n"
+                yield
+            finally:
+                process.kill()
 
     def grab(self, box=None):
         return ImageGrab.grab(box, xdisplay=self.name)

@@ -111,12 +111,10 @@ class Stack:
         """Text was typed (call `press` first) or pasted."""
         # The key that opened a screen must not land in its first field.
         opened, self._opened_by_key = self._opened_by_key, False
-        if self.top and not opened:
+        if self.top and not opened and (typed := "".join(filter(str.isprintable, text))):
             page = self._page(self.top)
             if isinstance(field := page.control(page.focus), Field):
-                field.on_edit(
-                    (field.text + "".join(filter(str.isprintable, text)))[: field.longest]
-                )
+                field.on_edit((field.text + typed)[: field.longest])
 
     def hover(self, key: str) -> None:
         """The mouse moved onto a control. That never takes the focus to or from a text field."""

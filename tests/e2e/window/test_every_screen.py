@@ -164,7 +164,9 @@ def test_hosting_joining_and_watching_on_the_lan_and_through_a_folder(
 
     window.press("folder")
     window.on("SHARED FOLDER")
-    window.type(str(tmp_path / "share"))
+    with display.clipboard(f"{tmp_path / 'share'}\n"):
+        window.keys("ctrl+v")
+        window.shows(f"Folder: {tmp_path / 'share'}\n")
     window.press("host")
     visitor.sees("SHARED FOLDER", text="There is no such folder")
     (tmp_path / "share").mkdir()

@@ -156,6 +156,14 @@ def test_sign_up_waits_without_blocking_and_marks_the_faulty_field(monkeypatch):
     assert "Too short." not in player.text
 
 
+def test_the_enter_that_raises_an_error_does_not_wipe_it():
+    player = Player(AccountScreen)
+    player.click("initials")
+    player.press("enter")
+    player.stack.type("\r")
+    assert "Enter the invitation" in player.page.control("lobby").error
+
+
 def test_the_leaderboard_shows_a_board_or_why_not(monkeypatch):
     def leaderboard(lobby, mode):
         if mode != "ranked":
