@@ -14,7 +14,8 @@ from netcode.wire import Body, Chunk, Envelope, Packet, Receipt, parse_envelope
 
 IDLE_SECONDS = 2 / TICK_RATE
 _SEND_TIMES_KEPT = 512
-_SMOOTHING = 0.05
+_RTT_SMOOTHING = 0.05
+_LOSS_SMOOTHING = 0.01
 
 
 class Connection:
@@ -22,10 +23,10 @@ class Connection:
         self.channel = channel
         self.failover = Failover(links, now)
         self.mail = Mail()
-        self.heard_at = now
+        self.began_at = self.heard_at = now
         self.rtt = 0.0
         self.loss = 0.0
-        """The share of datagrams that came by no link, or late."""
+        """The share of datagrams that came by no link."""
         self.first_arrivals: Counter[Kind] = Counter()
         self._send_times = [0.0] * _SEND_TIMES_KEPT
         self._sent_at = float("-inf")
@@ -47,6 +48,8 @@ class Connection:
         envelope = parse_envelope(plaintext)
         if skipped >= 0:
             self._measure(envelope, skipped, now)
+        else:
+            self.loss = max(self.loss - _LOSS_SMOOTHING, 0.0)  # It was only late.
         match envelope.body:
             case Packet() as packet:
                 self.first_arrivals[link] += 1
@@ -74,10 +77,10 @@ class Connection:
     def _measure(self, envelope: Envelope, skipped: int, now: float) -> None:
         self.heard_at = now
         self.failover.note_report(envelope.heard)
-        self.loss = 1 - (1 - self.loss) * (1 - _SMOOTHING / 5) ** skipped
-        self.loss *= 1 - _SMOOTHING / 5
+        self.loss = 1 - (1 - self.loss) * (1 - _LOSS_SMOOTHING) ** skipped
+        self.loss *= 1 - _LOSS_SMOOTHING
         sealed = self.channel.sealed_count
         if max(sealed - _SEND_TIMES_KEPT, 0) <= envelope.echo < sealed:
             sent_at = self._send_times[envelope.echo % _SEND_TIMES_KEPT]
             sample = max(now - sent_at - envelope.held, 1 / 10_000)
-            self.rtt += (sample - self.rtt) * (_SMOOTHING if self.rtt else 1)
+            self.rtt += (sample - self.rtt) * (_RTT_SMOOTHING if self.rtt else 1)

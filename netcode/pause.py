@@ -11,13 +11,14 @@ class Pause:
         self.held = False
         self.seconds = 0.0
         self.total_seconds = 0.0
+        """Of play, that is: a hold in the countdown only evens out the start."""
         self._free_seconds = 0.0
 
-    def note_tick(self, held: bool, duration: float) -> None:
+    def note_tick(self, held: bool, duration: float, in_play: bool) -> None:
         self.held = held
         if held:
             self.seconds += duration
-            self.total_seconds += duration
+            self.total_seconds += duration if in_play else 0.0
             self._free_seconds = 0.0
         else:
             self._free_seconds += duration

@@ -127,7 +127,7 @@ class Peer(Generic[State]):
 
     def _tick(self) -> None:
         held = self._mine.frontier - self._theirs.frontier >= self.prediction_limit
-        self.pause.note_tick(held, 1 / (TICK_RATE * self.ticker.rate))
+        self.pause.note_tick(held, 1 / (TICK_RATE * self.ticker.rate), self._mine.frontier >= 0)
         if self._quitting or not held:
             self._has_quit = self._quitting
             self._close_tick(self._quitting)

@@ -24,5 +24,6 @@ class Rejoin:
             known = self.replay.history(slot)
             shared = min(known.frontier, told.frontier)
             mine, theirs = ([e for e in s.entries if e.tick <= shared] for s in (known, told))
-            if mine != theirs:
+            # It may have missed my last commands, but it cannot take back its own.
+            if mine != theirs or (slot != self.replay.slot and told.frontier < known.frontier):
                 raise Foul("rewrote the match while this program was away")

@@ -220,7 +220,7 @@ class Session:
             silence = now - connection.heard_at
             if self._refusal and (connection.mail.delivered or silence > LINGER_SECONDS):
                 self.failure = self._refusal
-            elif silence > self._patience:
+            elif silence > self._patience or now - connection.began_at > PAUSE_LIMIT:
                 self._start_over()
                 return []
         elif self.peer:

@@ -2,7 +2,7 @@
 
 import typer
 
-from swars.cli import modes
+from swars.cli import account, lobby, modes
 from swars.cli.demo import demo
 from swars.cli.doctor import doctor
 from swars.cli.play import play
@@ -18,3 +18,6 @@ app.command()(demo)
 app.command()(replay)
 app.command()(doctor)
 app.add_typer(modes.app, name="modes")
+app.add_typer(account.app, name="account")
+app.command()(account.leaderboard)
+app.add_typer(lobby.app, name="lobby")

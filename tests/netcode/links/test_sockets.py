@@ -1,0 +1,123 @@
+"""The ZeroMQ and UDP links, on loopback."""
+
+import socket
+import time
+from contextlib import ExitStack, closing
+
+import pytest
+import zmq
+
+from netcode.links import reflection
+from netcode.links.interfaces import arrivals, udp_socket
+from netcode.links.pubsub import REBUILD_SECONDS, PubSubLink
+from netcode.links.udp import PROBE_DELAYS, UdpLink
+from netcode.links.zeromq import Sockets
+from netcode.preamble import OPEN
+from tests.support.needs import until
+
+HOST = "127.0.0.1"
+KEY = bytes(32)
+
+
+@pytest.fixture
+def closed():
+    with ExitStack() as stack:
+        yield lambda thing: stack.enter_context(closing(thing))
+
+
+def carry(sender, receiver, datagram, *also, skew=0.0):
+    """Everything that arrives up to the first copy of a datagram that is sent until it does."""
+    arrived = []
+
+    def step():
+        now = time.monotonic() + skew
+        sender.receive(now)
+        for each in (*also, datagram):
+            sender.announce(each)
+        arrived.extend(receiver.receive(now))
+        return datagram in arrived
+
+    until(step)
+    return set(arrived)
+
+
+@pytest.mark.parametrize("kind", [PubSubLink, UdpLink])
+def test_one_side_dials_and_both_can_send(closed, kind):
+    caller, answerer = closed(kind(KEY, HOST, 0)), closed(kind(KEY, HOST, 0))
+    caller.dial((HOST, answerer.port), time.monotonic())
+    carry(caller, answerer, b"out")
+    carry(answerer, caller, b"back")
+
+
+def test_the_connection_id_is_the_topic(closed):
+    caller, answerer = closed(PubSubLink(KEY, HOST, 0)), closed(PubSubLink(KEY, HOST, 0))
+    answerer.focus(b"mine")
+    caller.dial((HOST, answerer.port), time.monotonic() + 60)
+    carry(caller, answerer, OPEN + b"beacon")
+    assert carry(caller, answerer, b"mine!", b"else!") <= {b"mine!", OPEN + b"beacon"}
+
+
+def test_zeromq_turns_away_another_room(closed):
+    answerer, stranger = closed(PubSubLink(KEY, HOST, 0)), closed(Sockets(b"other", HOST, 100))
+    publisher = stranger.connect(zmq.PUB, (HOST, answerer.port + 1))
+    refusals = publisher.get_monitor_socket(zmq.EVENT_HANDSHAKE_FAILED_AUTH)
+    arrived = []
+
+    def refused():
+        publisher.send(b"let me in")
+        arrived.extend(answerer.receive(0))
+        return refusals.poll(0)
+
+    until(refused)
+    assert arrived == []
+
+
+def test_a_dialled_route_that_an_oversized_frame_killed_is_rebuilt(closed):
+    caller, answerer = closed(PubSubLink(KEY, HOST, 0)), closed(PubSubLink(KEY, HOST, 0))
+    caller.dial((HOST, answerer.port), time.monotonic() + 600)
+    carry(answerer, caller, b"before")
+    subscriber = caller.sockets()[-1]
+    lost = subscriber.get_monitor_socket(zmq.EVENT_DISCONNECTED)
+    answerer.announce(bytes(100_000))
+    until(lambda: caller.receive(time.monotonic()) is None or lost.poll(0))
+    assert carry(answerer, caller, b"after", skew=2 * REBUILD_SECONDS) <= {b"before", b"after"}
+
+
+def test_a_taken_port_raises(closed):
+    first = closed(PubSubLink(KEY, HOST, 0))
+    with pytest.raises(OSError, match="in use"):
+        PubSubLink(KEY, HOST, first.port)
+
+
+def test_an_address_that_never_echoes_gets_only_a_few_small_probes(closed):
+    link, bystander = closed(UdpLink(KEY, HOST, 0)), closed(udp_socket(HOST, 0))
+    link.dial(bystander.getsockname(), 0)
+    for tenth in range(600):
+        link.receive(tenth / 10)
+        link.announce(bytes(1000))
+    sizes = []
+    until(lambda: sizes.extend(len(d) for d, _ in arrivals(bystander)) or len(sizes) >= 6)
+    assert sizes == [28] * len(PROBE_DELAYS)
+
+
+def test_udp_follows_an_opponent_to_a_new_address(closed):
+    near, far = closed(UdpLink(KEY, HOST, 0)), closed(UdpLink(KEY, HOST, 0))
+    near.focus(b"ours")
+    far.dial((HOST, near.port), time.monotonic())
+    carry(far, near, b"ours" + bytes(30))
+    far._socket = closed(udp_socket(HOST, 0))
+    carry(far, near, b"ours" + bytes(31))
+    carry(near, far, b"found you")
+
+
+def test_udp_learns_its_outside_address_from_a_reflector(closed):
+    reflector = closed(socket.socket(socket.AF_INET, socket.SOCK_DGRAM))
+    reflector.bind((HOST, 0))
+    link = closed(UdpLink(KEY, HOST, 0, reflector.getsockname()))
+    link.receive(1)
+    question, source = reflector.recvfrom(100)
+    answer = reflection.answer(question, ("203.0.113.5", 4000))
+    assert len(answer) == len(question)
+    reflector.sendto(answer, source)
+    until(lambda: link.receive(1) or len(link.addresses()) == 2)
+    assert link.addresses() == [("203.0.113.5", 4000), (HOST, link.port)]

@@ -1,0 +1,158 @@
+"""Every parser, fed bytes at random and good messages with one part replaced."""
+
+from contextlib import suppress
+from dataclasses import astuple
+
+import msgpack
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from netcode.beacon import Beacon, parse_beacon
+from netcode.framing import frame
+from netcode.game import RulesError
+from netcode.history import Entry, Span
+from netcode.letters import (
+    Abort,
+    Accept,
+    Again,
+    Endpoint,
+    Offer,
+    Reach,
+    Refuse,
+    Resume,
+    Reveal,
+    encode_letter,
+    parse_letter,
+)
+from netcode.links.link import Kind
+from netcode.links.tail import Tail
+from netcode.packing import Malformed, pack, unpack
+from netcode.preamble import OPEN, Datagram, Type
+from netcode.replay import MAGIC, ReplayError, parse_replay
+from netcode.wire import Chunk, Envelope, Packet, Receipt, parse_envelope
+from swars.modes import Setup
+from swars.modes.classic import CLASSIC
+from swars.modes.classic.controls import click
+from swars.modes.registry import open_game
+from tests.support.counting import POINT, counting_header, counting_rules
+from tests.support.simulation import Simulation
+
+SPAN = Span(-180, 9, (Entry(3, POINT),))
+ENVELOPES = [
+    Envelope(Kind.UDP, 5, 0.01, b) for b in (Packet(SPAN, 2, 1.5), Chunk(0, b"x"), Receipt(1), None)
+]
+LETTERS = [
+    Offer("Red", counting_rules(), 5, bytes(32)),
+    Accept("Yellow", bytes(32)),
+    Refuse("No."),
+    Reveal(bytes(32)),
+    Resume(counting_header(), (SPAN, SPAN)),
+    Reach((Endpoint(Kind.UDP, "10.0.0.1", 9),)),
+    Abort("timeout"),
+    Again(True),
+]
+BEACON = Beacon(bytes(8), 1, "Yellow", "classic", 1, 2, 3)
+RULES = CLASSIC.rules(Setup())
+REPLAY = (
+    (1, "1.0.0", 0, (bytes(16), ("classic", 1, 2, RULES.options), 7, ("a", "b"), 0, ())),
+    ("span", 0, Span(-180, 9, (Entry(3, click("torpedo", 1, 2)),)).to_wire()),
+    ("span", 1, Span(-180, 9).to_wire()),
+    ("end", ("aborted", "aborted"), "timeout"),
+)
+
+values = st.recursive(
+    st.one_of(
+        st.sampled_from([None, True, -1, 0, 1, 2, 2**31, 2**63, 2**64 - 1, -(2**63), 0.5]),
+        st.integers(-200, 200),
+        st.text(max_size=20),
+        st.binary(max_size=64),
+        st.just(msgpack.ExtType(1, b"")),
+    ),
+    lambda inner: (
+        st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
+    ),
+    max_leaves=5,
+)
+
+
+@st.composite
+def spoiled(draw, value):
+    if not isinstance(value, tuple | dict) or not value or draw(st.integers(0, 7)) == 7:
+        return draw(values)
+    if isinstance(value, dict):
+        key = draw(st.sampled_from(sorted(value)))
+        return {**value, key: draw(spoiled(value[key]))}
+    at = draw(st.integers(0, len(value) - 1))
+    return (*value[:at], draw(spoiled(value[at])), *value[at + 1 :])
+
+
+def near(messages):
+    return st.binary(max_size=80) | st.sampled_from(messages).map(unpack).flatmap(spoiled).map(pack)
+
+
+@pytest.mark.parametrize("envelope", ENVELOPES)
+def test_an_envelope_survives_the_wire(envelope):
+    assert parse_envelope(envelope.encode()) == envelope
+
+
+@pytest.mark.parametrize("letter", LETTERS)
+def test_a_letter_survives_the_wire(letter):
+    assert parse_letter(encode_letter(letter)) == letter
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(near([envelope.encode() for envelope in ENVELOPES]), max_size=6),
+    st.lists(near([encode_letter(letter) for letter in LETTERS]), max_size=6),
+    st.sampled_from([0, 1]),
+    st.booleans(),
+)
+def test_nothing_that_an_opponent_seals_crashes_a_session_or_scores(envelopes, letters, slot, late):
+    simulation = Simulation(step=0.05)
+    victim, liar = simulation.sides[slot], simulation.sides[1 - slot]
+    simulation.until(lambda: victim.peer and liar.peer if late else liar.session.connection)
+    for letter in letters:
+        liar.session.connection.mail.post(letter)
+    for envelope in envelopes:
+        simulation.wires[Kind.UDP][1 - slot].put(liar.session.connection.channel.seal(envelope))
+    simulation.run(0.5)
+    assert victim.peer is None or victim.confirmed.score == (0, 0)
+
+
+@given(near([pack(astuple(BEACON))]))
+@example(b"\xdd\xff\xff\xff\xff")
+@example(b"\x91" * 1100)
+def test_a_beacon_is_well_formed_or_refused(body):
+    with suppress(Malformed):
+        beacon = parse_beacon(Datagram(OPEN, Type.BEACON, bytes(8) + body))
+        assert beacon.name.isprintable()
+        assert 0 <= beacon.zmq_port < 65536
+
+
+@settings(max_examples=300)
+@given(spoiled(REPLAY).filter(lambda records: isinstance(records, tuple)))
+def test_a_replay_plays_or_is_refused_with_a_sentence(records):
+    try:
+        replay = parse_replay(MAGIC + b"".join(frame(pack(record)) for record in records))
+        played = replay.playback(open_game)
+        played.run()
+        assert replay.outcome(played).reason.isprintable()
+    except (ReplayError, RulesError) as error:
+        assert str(error).endswith(".")
+
+
+@given(
+    st.lists(
+        st.binary(max_size=40) | st.binary(max_size=9).map(lambda b: frame(b"torn")[:7] + b),
+        max_size=4,
+    )
+)
+def test_a_tail_finds_its_way_past_any_junk(tmp_path_factory, junk):
+    path = tmp_path_factory.mktemp("tail") / "file"
+    path.write_bytes(frame(b"first"))
+    tail = Tail(path)
+    assert tail.read(0) == [b"first"]
+    with path.open("ab") as file:
+        file.write(b"".join(junk) + frame(b"next") * 200)
+    assert [r for now in range(1, 9) for r in tail.read(now)][-200:] == [b"next"] * 200
