@@ -8,10 +8,9 @@ is the same traffic sent straight from socket to socket.
 
 from contextlib import closing
 
-import psutil
-
 from lobby.relay.process import RelayProcess
 from tests.bench.figure import Figure, percentile
+from tests.support.hosting import cpu_seconds
 from tests.support.relay_load import RelayLoad
 from tests.support.relaying import GATE, free_port, make_pass
 
@@ -26,10 +25,9 @@ def measure():
         closing(RelayLoad(port, passes)) as load,
     ):
         direct, _ = load.delays_ms(1, direct=True)
-        process = psutil.Process(relay.pid)
-        before = sum(process.cpu_times()[:2])
+        before = cpu_seconds(relay.pid)
         runs = [load.delays_ms(SECONDS) for _ in range(RUNS)]
-        cpu = sum(process.cpu_times()[:2]) - before
+        cpu = cpu_seconds(relay.pid) - before
     delays = [delay for run, _ in runs for delay in run]
     yield Figure("Packets offered to the relay", load.rate, "a second", at_least=47_500)
     for percent, limit in ((50, None), (99, 5)):

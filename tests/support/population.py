@@ -3,9 +3,11 @@
 import hashlib
 import itertools
 import random
+import time
 
 import sqlalchemy as sa
 
+from lobby.server.accounts import new_token
 from lobby.server.ranks import recount
 from lobby.server.tables import State, accounts, matches, replays, seats, standings
 
@@ -92,3 +94,9 @@ def add_club(database):
         scores = [{"account_id": n, "mode": "swarm", "points": 128_450 // n} for n in (1, 4, 6)]
         connection.execute(standings.insert(), scores)
         recount(connection)
+
+
+def log_in_crowd(database, count):
+    """A token for each of the first accounts."""
+    with database.write() as connection:
+        return [new_token(connection, n, time.time()) for n in range(1, count + 1)]

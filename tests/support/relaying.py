@@ -1,7 +1,9 @@
 """A lobby's key and passes, and a player's side of the relay's protocol done by hand."""
 
+import secrets
 import socket
 import time
+from contextlib import suppress
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
@@ -27,13 +29,13 @@ def bind_message(challenge, relay_pass):
     return wire.BIND + TAG + nonce + proof + relay_pass[wire.KEY_BYTES :]
 
 
-def free_port():
-    """Free on loopback for UDP and TCP alike."""
+def free_port(and_the_next=False):
+    """Free on loopback for UDP and TCP alike, and below those that the system hands out."""
     while True:
-        with socket.socket() as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
-            tcp.bind(("127.0.0.1", 0))
-            try:
-                udp.bind(tcp.getsockname())
-            except OSError:
-                continue
-            return tcp.getsockname()[1]
+        port = 20_000 + secrets.randbelow(12_000)
+        with suppress(OSError):
+            for number in range(port, port + 1 + and_the_next):
+                for kind in (socket.SOCK_STREAM, socket.SOCK_DGRAM):
+                    with socket.socket(type=kind) as trial:
+                        trial.bind(("127.0.0.1", number))
+            return port

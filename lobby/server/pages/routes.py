@@ -5,7 +5,7 @@ import re
 from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
-from lobby.server import boards
+from lobby.server import boards, queueing
 from lobby.server.database import Database
 from lobby.server.pages import queries
 from lobby.server.pages.rendering import Renderer
@@ -28,7 +28,8 @@ def router(database: Database, settings: Settings) -> APIRouter:
             return show.missing(_NO_BOARD)
         with database.read() as connection:
             lines, size = boards.top(connection, mode), board_size(connection, mode)
-        return show.page("top", mode=mode, lines=lines, size=size)
+            online, waiting = queueing.presence(connection, settings.clock())
+        return show.page("top", mode=mode, lines=lines, size=size, online=online, waiting=waiting)
 
     @site.get("/ranking")
     def ranking(mode: str = main_board, name: str = "", after: str = "") -> Response:
