@@ -16,6 +16,7 @@ from lobby.invitation import Invitation
 from lobby.messages import (
     API_VERSION,
     MAX_MESSAGE_BYTES,
+    MAX_SENTENCE,
     Hello,
     Refusal,
     Standing,
@@ -28,7 +29,6 @@ from netcode.packing import printable, unpack
 CONNECT_TIMEOUT = 5.0
 ANSWER_TIMEOUT = 60.0
 """Long, because a class that signs up at once waits its turn for the password hash."""
-MAX_SENTENCE = 300
 
 
 class Unreachable(Refusal):
@@ -99,7 +99,8 @@ class Client:
             said = self._ask("/addscore", body)
             if not said["settled"]:
                 return None
-            return Verdict(**_clean(Verdict, said) | {"results": tuple(said["results"])})
+            said["results"] = tuple(said["results"])
+            return Verdict(**_clean(Verdict, said))
 
     @contextmanager
     def socket(self) -> Iterator[ClientConnection]:

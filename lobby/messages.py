@@ -5,11 +5,12 @@ from typing import Any, get_type_hints
 
 from netcode.header import Header
 from netcode.history import Span
-from netcode.packing import Malformed, pack, unpack
+from netcode.packing import Malformed, pack, printable, unpack
 
 API_VERSION = 1
 MAX_REPLAY_BYTES = 4 * 1024 * 1024
 MAX_MESSAGE_BYTES = MAX_REPLAY_BYTES
+MAX_SENTENCE = 300
 
 
 class Refusal(Exception):
@@ -92,6 +93,8 @@ class Queued:
 
 @dataclass(frozen=True)
 class Ticket:
+    key: bytes
+    """Of the Queue that this answers."""
     header: Header
     slot: int
     secret: bytes
@@ -139,6 +142,9 @@ class Refused:
 
     message: str
     status: int
+
+    def refusal(self) -> Refusal:
+        return Refusal(printable(self.message, MAX_SENTENCE), self.status)
 
 
 FromClient = Hello | Queue | Cancel | Testimony

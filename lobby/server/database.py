@@ -51,6 +51,7 @@ class Database:
         self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgres_engine(self.url)
         # SQLite's own waiting polls, and lets a writer starve.
         self._sqlite_writer = threading.Lock()
+        self.after_commit: Callable[[sa.Connection], None] = lambda connection: None
 
     def __str__(self) -> str:
         shown = self.url.set(drivername="postgresql", query={})
@@ -76,10 +77,12 @@ class Database:
     def write(self, lock: Lock | None = None) -> Iterator[sa.Connection]:
         """A transaction that is on disk when the block ends. SQLite runs one at a time."""
         if self.is_sqlite:
-            with self._sqlite_writer, self.engine.begin() as connection:
+            with self._sqlite_writer, self.engine.connect() as connection:
                 # A transaction that began by reading could fail to upgrade, without waiting.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
                 yield connection
+                connection.commit()
+                self.after_commit(connection)
         else:
             with self.engine.begin() as connection:
                 if lock:
@@ -142,7 +145,7 @@ class Database:
 
 def upsert(connection: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that takes an ON CONFLICT clause."""
-    return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 def batches(values: Sequence[T], size: int = MAX_PARAMETERS) -> Iterator[Sequence[T]]:

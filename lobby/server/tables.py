@@ -131,7 +131,7 @@ evidence = Table(
     Column("match_id", ForeignKey("matches.id", ondelete="CASCADE"), primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("slot", Integer, nullable=False),
-    Column("whole", Boolean, nullable=False),  # Otherwise it continues the hearing's record.
+    Column("fork", Boolean, nullable=False),  # A whole history that contradicts the others.
     Column("span", LargeBinary, nullable=False),
 )
 

@@ -1,6 +1,7 @@
 """My account at a lobby. All but `saved_login` block, and may raise Refusal."""
 
 import json
+import os
 import tempfile
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -101,6 +102,8 @@ def write_privately(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".new", delete=False) as file:
         file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
     Path(file.name).replace(path)
 
 
