@@ -144,13 +144,16 @@ class Window:
     def type(self, text):
         self.act("type", "--delay", 4, text)
 
-    def picture(self, name=None):
+    def picture(self):
         left, top, width, height = self.geometry
-        image = self.display.grab((left, top, left + width, top + height))
-        if name and (folder := self.display.screenshots):
+        return self.display.grab((left, top, left + width, top + height))
+
+    def keep(self, name):
+        """Saves a picture, if screenshots were asked for."""
+        if folder := self.display.screenshots:
             Path(folder).mkdir(parents=True, exist_ok=True)
-            image.save(Path(folder) / f"{name}-{width}x{height}.png")
-        return image
+            image = self.picture()
+            image.save(Path(folder) / f"{name}-{image.width}x{image.height}.png")
 
 
 @pytest.fixture

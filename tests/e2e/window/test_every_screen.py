@@ -29,7 +29,7 @@ class Visitor:
             assert 30 <= box["bottom"] < box["bottom"] + box["height"] <= 720, key
         for size in SIZES if self.window.display.screenshots else ():
             self.window.place(0, 0, *size)
-            self.window.picture(name or title.lower().replace(" ", "-"))
+            self.window.keep(name or title.lower().replace(" ", "-"))
         return shown
 
     def opens_play(self):
@@ -91,7 +91,7 @@ def test_from_the_boot_to_a_match_its_record_and_its_replay(swars, display, netw
     visitor.sees("COMPUTER", text="Play to: 3\nTime limit: Standard\nComputer: Idle")
     window.press("start")
     window.shows("Left click / Space / Z: Fire")
-    window.picture("countdown")
+    window.keep("countdown")
     window.act("key", "z", at=window.playing()["ships"]["1"])
     window.until(lambda shown: shown["score"] == [1, 0], "a kill by the rebound key")
     window.keys("p")
@@ -115,7 +115,7 @@ def test_from_the_boot_to_a_match_its_record_and_its_replay(swars, display, netw
     window.shows("Play\n")
     window.press("seek", across=1)
     window.until(lambda shown: shown["score"][0] >= 2, "the end of the replay")
-    window.keys("Home", "period", "period", "period", "comma")
+    window.keys("period", "Home", "period", "period", "period", "comma")
     window.until(lambda shown: (shown["tick"], shown["score"]) == (2, [0, 0]), "a single step")
     window.keys("End", "b")
     window.press("faster")
@@ -192,7 +192,9 @@ def test_signing_up_queueing_and_a_rated_match(swars, display, network, tmp_path
     visitor.opens_play()
     window.press("online")
     window.on("SIGN UP")
-    window.type(f"{invitation}\ngrace\nquite secret\n\n")
+    for text in (invitation, "grace", "quite secret", "ada"):
+        window.type(text)
+        window.keys("Return")
     shown = window.until(lambda shown: shown["focus"] == "username", "the faulty field")
     assert "Password: ••••••••••••" in shown["text"]
     visitor.sees("SIGN UP", text="taken")
@@ -202,7 +204,8 @@ def test_signing_up_queueing_and_a_rated_match(swars, display, network, tmp_path
     visitor.sees("ONLINE", text="online, 0 waiting")
     window.press("logout")
     visitor.sees("LOG IN", text="Name: Ada")
-    window.type("quite secret\n")
+    window.type("quite secret")
+    window.keys("Return")
     window.shows("Logged in as Ada")
 
     window.press("start")
@@ -221,3 +224,5 @@ def test_signing_up_queueing_and_a_rated_match(swars, display, network, tmp_path
 
     window.press("leaderboard")
     visitor.sees("LEADERBOARD", text="1 | Ada")
+    lobby.process.terminate()
+    lobby.status()

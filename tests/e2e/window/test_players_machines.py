@@ -56,7 +56,7 @@ def test_aim_is_exact_at_any_size_and_shape(swars, display, dpi, first_size):
         for point in points:
             window.click(point, RIGHT)
     after_ticks(window, 5)
-    wide = window.picture("letterbox")
+    wide = window.picture()
     assert wide.crop((0, 0, 410, 600)).getbbox() is None, "the margin is black"
     assert wide.crop((420, 0, 430, 600)).getbbox() is not None
     aimed = [command.args for command in orders(window)]
@@ -117,10 +117,8 @@ def test_it_plays_with_no_sound_device_and_a_home_that_cannot_be_written(swars, 
     silent = {"ALSOFT_DRIVERS": "none", "PULSE_SERVER": f"unix:{tmp_path}/no-server"}
     home = {"SWARS_HOME": str(tmp_path / "Zoë's files" / "SWARS home")}
     window = display.open(swars, "--vs-bot", "idle", "--score-to", 1, env=silent | home)
-    window.shows("Zoë's files")
     window.click(window.playing()["ships"]["1"], LEFT)
-    window.on("VICTORY")
-    window.press("leave")
+    assert "Zoë's files" in window.on("VICTORY")["text"]
     assert window.program.status() == 0
 
 
@@ -147,7 +145,7 @@ def test_f11_fills_the_screen_and_aim_stays_exact(swars, display):
     window.until(lambda shown: shown["size"] == [1920, 1080], "full screen")
     window.playing()
     window.click((1000, 200), RIGHT)
-    assert window.picture("full-screen").convert("L").getextrema()[1] > 200
+    assert window.picture().convert("L").getextrema()[1] > 200
     window.keys("F11")
     window.until(lambda shown: shown["size"] == [1280, 720], "the window again")
     after_ticks(window, 5)

@@ -17,7 +17,7 @@ def pair(swars, display):
         second = display.open(swars, "--player", 2, "--name", "Grace", *shared)
         second.place(960, 0, 960, 540)
         second.shows("Waiting for player 1")
-        second.picture("waiting")
+        second.keep("waiting")
         first = display.open(swars, "--player", 1, "--name", "Ada", *shared, *options)
         first.place(0, 0, 960, 540)
         first.playing()
@@ -64,12 +64,12 @@ def test_a_whole_duel_to_ten_kills(pair):
     for kills in range(1, 10):
         kill(first, "1", [kills, 0])
         second.until(lambda shown, kills=kills: shown["score"] == [kills, 0], "the same score")
-    first.picture("match-point")
+    first.keep("match-point")
     kill(first, "1", [10, 0])
     assert "Shots | 10 | 0\nAccuracy | 100% | -" in first.on("VICTORY")["text"]
-    first.picture("victory")
+    first.keep("victory")
     second.on("DEFEAT")
-    second.picture("defeat")
+    second.keep("defeat")
 
     assert (first.program.status(), second.program.status()) == (0, 0)
     mine, theirs = first.program.report, second.program.report
@@ -81,6 +81,7 @@ def test_both_press_r_for_a_rematch_and_q_ends_both_programs(pair):
     first, second = pair("--score-to", 1)
     kill(second, "0", [0, 1])
     first.shows("DEFEAT")
+    second.shows("VICTORY")
     first.keys("r")
     second.keys("r")
     for window in (first, second):
