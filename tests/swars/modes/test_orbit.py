@@ -9,8 +9,8 @@ from swars.modes.orbit.bot import Fan
 from swars.modes.orbit.guideline import RANGE_TICKS, guideline
 from swars.modes.orbit.rules import TORPEDO_LIFE
 from swars.scene import Effect, Look
-from tests.support.duels import fire, fly
 from tests.support.levels import Staged, spot
+from tests.support.table import fire, fly
 
 
 class Arena(Staged):

@@ -7,8 +7,8 @@ from swars.modes.swarm import SWARM, boids
 from swars.modes.swarm.enemies import BRUTE, DART, DRONE, Enemies
 from swars.modes.swarm.rules import INTERLUDE_TICKS, SHIELD_TICKS
 from swars.scene import Effect, Look
-from tests.support.duels import fire, units
 from tests.support.levels import Staged
+from tests.support.table import fire, units
 
 FAR = [units((100_000, 360))]
 
