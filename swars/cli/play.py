@@ -22,7 +22,7 @@ DAY = 24 * 3600
 
 def play(
     context: typer.Context,
-    player: Annotated[int | None, number(WHAT, "A duel on this network.", "1|2", 1, 2)] = None,
+    player: Annotated[int | None, option(WHAT, "A duel on this network.", "1|2")] = None,
     vs_bot: Annotated[Skill | None, option(WHAT, "Against the computer.")] = None,
     solo: Annotated[bool, option(WHAT, "Alone, in a --mode for one.", None, "--solo")] = False,
     online: Annotated[bool, option(WHAT, "Through the lobby.", None, "--online")] = False,
@@ -70,6 +70,8 @@ def play(
     if version:
         print(f"SWARS {swars.__version__}")
         return
+    if player not in (None, 1, 2):
+        context.fail("A duel has two players: give --player 1 or --player 2.")
     if len(venues) > 1 or (not venues and ui is Ui.NONE):
         context.fail("Give one of --player, --vs-bot, --solo, --online and --watch.")
     request = Request(

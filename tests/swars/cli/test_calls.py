@@ -15,7 +15,7 @@ LAN = "--player", "1", "--ui", "none", "--bind", "127.0.0.1"
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["--player", "3"], "1<=x<=2"),
+        (["--player", "3"], "give --player 1 or --player 2"),
         (["--player", "1", "--vs-bot", "easy"], "Give one of"),
         (["--ui", "none"], "Give one of"),
         (["--vs-bot", "godlike"], "is not one of"),

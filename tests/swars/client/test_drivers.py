@@ -115,7 +115,7 @@ def test_a_pause_counts_down():
 def test_a_desync_saves_both_the_replay_and_the_state():
     duel = Duel({}, Setup())
     duel.simulation.sides[1].confirmed.game.torpedo_speed += 1
-    duel.drivers[0].order(click("torpedo", 0, 0))
+    duel.drivers[0].order(click("torpedo", 1280, 0))
     for snapshot in duel.until(lambda snapshot: snapshot.report):
         replay = Path(snapshot.report.replay)
         assert snapshot.report.reason == Report.of_replay(replay).reason == "desync"
