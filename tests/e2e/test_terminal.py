@@ -21,7 +21,7 @@ REPORTED = "--report", "report.json"
 
 def until_clicking(screen, cell, button, condition, what):
     """Clicks in a countdown are dropped, so click as a player would: again, until it works."""
-    until(lambda: screen.click(*cell, button) or condition(), what)
+    screen.until(lambda: screen.click(*cell, button) or condition(), what)
 
 
 def fly(screen, colour, cell, button=RIGHT):
@@ -36,8 +36,8 @@ def shoot(screen, colour, then):
 
 
 def open_play(screen):
-    screen.shows("Any key")
-    screen.keys("Space")
+    until(lambda: screen.taken_over, "the first frame")
+    screen.keys("x")  # Skips the boot sequence, unless that is over already.
     screen.shows("Leaderboard")
     screen.click_on("Play")
     screen.shows("Teach me")
@@ -53,7 +53,6 @@ def test_with_no_display_it_is_chosen_by_itself_and_the_mouse_flies_and_fires(te
     screen.resize(120, 36)
     until(lambda: screen.middle_of(YELLOW)[0] > 90, "the field to grow")
     shoot(screen, YELLOW, then="1 - 0")
-    screen.shows("Accuracy")
     assert screen.status() == 0
     assert (screen.report["outcome"], screen.report["score"]) == ("win", [1, 0])
     assert not screen.taken_over
@@ -62,7 +61,7 @@ def test_with_no_display_it_is_chosen_by_itself_and_the_mouse_flies_and_fires(te
 @pytest.mark.parametrize("way", ["q", "C-c", signal.SIGTERM])
 def test_leaving_gives_the_terminal_back(terminal, way):
     screen = terminal("--vs-bot", "idle", "--ui", "terminal", *REPORTED, env={"NO_COLOR": "1"})
-    screen.shows("YOU")
+    screen.shows("Esc Leave")
     assert not any(s.style.color and s.style.color.triplet for s in screen.styled.spans)
     if isinstance(way, str):
         screen.keys(way)
@@ -80,8 +79,7 @@ TitleScreen.{method} = lambda *_: 1 / 0
 try: main()
 except ZeroDivisionError: raise SystemExit(7)"""
     screen = terminal(program=("-c", faulty))
-    screen.shows("Any key")
-    screen.keys("Space", "Down")
+    until(lambda: screen.keys("x") or (screen.folder / "status").exists(), "the fault")
     assert (screen.status(), screen.taken_over) == (7, False)
 
 
@@ -113,7 +111,7 @@ def test_the_menus_work_by_mouse_and_by_keyboard(terminal, network):
     screen.click_on("Back")
 
     screen.hover(*screen.shows("Settings"))
-    until(lambda: re.search(r"▸ +Settings", screen.text), "the focus to follow the mouse")
+    screen.matches(r"▸ +Settings")
     screen.keys("Enter")
     screen.click_on("What opponents see")
     screen.type("Quiq ")
@@ -178,7 +176,7 @@ def test_one_key_moves_a_running_match_to_the_window_and_back(terminal, display,
         shown = until(window, "the window")
         assert not screen.taken_over
         display.xdotool("windowfocus", "--sync", shown, "key", "F2")
-        screen.shows("YOU")
+        screen.shows("Esc Leave")
         until(lambda: not window(), "the window to close")
     screen.keys("q")
     assert (screen.status(), opponent.status()) == (0, 0)
@@ -205,17 +203,18 @@ def test_two_players_sign_up_queue_and_play_online_with_no_option(terminal, swar
         assert "secret" not in screen.text
         screen.keys("Enter", "Enter")
         if screen is bob:
-            until(lambda: re.search(r"▸ Name +Ada.*\n.*▴", bob.text), "the taken name's mark")
+            bob.matches(r"▸ Name +Ada.*\n.*▴")
             bob.keys("C-u", "B", "o", "b")
             bob.click_on("Sign up")
         screen.click_on("Find a rated match")
         if screen is ada:
-            ada.click_on("Practise meanwhile")
+            ada.shows("▸Practise meanwhile")
+            ada.keys("Enter")
             ada.shows("Practice.")
-    ada.shows("Bob")
+    ada.matches("Ada ▲.*Bob|Bob ▲.*Ada")
     shoot(ada, YELLOW if "Ada ▲" in ada.text else RED, then="Accuracy")
-    until(lambda: re.search(r"[Rr]ating.*\+\d+", ada.text), "the winner's new rating")
-    until(lambda: re.search(r"[Rr]ating.*-\d+", bob.text), "the loser's new rating")
+    ada.matches(r"[Rr]ating.*\+\d+")
+    bob.matches(r"[Rr]ating.*-\d+")
     ada.click_on("Menu")
     ada.click_on("Leaderboard")
-    until(lambda: re.search(r"1 +Ada.*\n.*2 +Bob", ada.text), "both on the leaderboard")
+    ada.matches(r"1 +Ada.*\n.*2 +Bob")

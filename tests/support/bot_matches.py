@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from netcode.game import TICK_RATE, Result
 from swars.modes.mode import Setup, Skill
 from swars.modes.registry import find_mode
+from swars.scene import View
 
 STALEMATE_TICKS = 10 * 60 * TICK_RATE
 
@@ -28,14 +29,19 @@ def bot_match(first, second, seed, mode="classic", **options):
     side = seed % 2
     skills = (second, first) if side else (first, second)
     bots = [mode.new_bot(game, slot, Skill(skill), seed) for slot, skill in enumerate(skills)]
-    state = game.start(seed)
-    while not (outcome := game.outcome(state)) and state.tick < STALEMATE_TICKS:
+    state, ticks = game.start(seed), 0
+    while not (outcome := game.outcome(state)) and ticks < STALEMATE_TICKS:
         state = game.step(state, [bot.act(state) for bot in bots])
-    score, shots = game.score(state), [ship.gun.shots for ship in state.ships]
+        ticks += 1
+    score, shots = game.score(state), _shots(mode.scene(game, state, View()))
     return Played(
         won=bool(outcome) and outcome.results[side] is Result.WIN,
         finished=bool(outcome) and outcome.reason == "score",
-        seconds=state.tick / TICK_RATE,
+        seconds=ticks / TICK_RATE,
         kills=(score[side], score[1 - side]),
         shots=(shots[side], shots[1 - side]),
     )
+
+
+def _shots(scene):
+    return next([*map(int, tally.values)] for tally in scene.tallies if tally.name == "Shots")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import statistics
@@ -64,10 +65,16 @@ class Terminal:
             found = ((cell_len(row[: row.index(words)]), y) for y, row in rows if words in row)
             return next(found, None)
 
+        return self.until(place, repr(words), timeout)
+
+    def until(self, condition, what, timeout=60):
         try:
-            return until(place, timeout=timeout)
-        except AssertionError:
-            pytest.fail(f"no {words!r} in:\n{self.text}")
+            return until(condition, what, timeout)
+        except AssertionError as error:
+            pytest.fail(f"{error}, on:\n{self.text}", pytrace=False)
+
+    def matches(self, pattern):
+        self.until(lambda: re.search(pattern, self.text), pattern)
 
     def dots(self, colour):
         """The cells that hold braille in this colour."""
@@ -109,7 +116,7 @@ class Terminal:
         self._tmux("resize-window", "-x", width, "-y", height)
 
     def status(self, timeout=120):
-        until((self.folder / "status").exists, f"an exit from:\n{self.text}", timeout)
+        self.until((self.folder / "status").exists, "an exit", timeout)
         assert "Traceback" not in self.text, self.text
         return int((self.folder / "status").read_text())
 
