@@ -1,12 +1,13 @@
 """What every link does: carry datagrams, which it may lose, repeat or reorder."""
 
-import socket
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from enum import IntFlag
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    import socket
+
     import zmq
 
 MAX_DATAGRAM = 1200
