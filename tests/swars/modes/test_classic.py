@@ -8,7 +8,7 @@ from netcode.game import Command, RulesError
 from swars.modes.classic import CLASSIC
 from swars.modes.mode import Setup
 from swars.scene import Effect, Look
-from tests.support.duels import Table, fire, fly
+from tests.support.table import Table, fire, fly
 
 HAIR = 1 / 256
 

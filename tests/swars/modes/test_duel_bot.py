@@ -8,7 +8,7 @@ from swars.modes.classic.bot import DuelBot, meeting_time
 from swars.modes.classic.bot_sight import Mover
 from swars.modes.mode import Skill
 from tests.support.bot_matches import bot_match
-from tests.support.duels import Table, fire, fly, units
+from tests.support.table import Table, fire, fly, units
 
 
 def bot_on(table, skill="hard", seed=0):

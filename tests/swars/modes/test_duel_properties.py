@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from netcode.game import Command
 from swars.modes.fixed import HEIGHT, WIDTH
-from tests.support.duels import Table, fire, units
+from tests.support.table import Table, fire, units
 
 clicks = st.lists(
     st.builds(

@@ -3,7 +3,7 @@
 from swars.modes.classic import CLASSIC, RANKED
 from swars.modes.mode import Setup
 from swars.scene import Gauge
-from tests.support.duels import Table, fire, fly
+from tests.support.table import Table, fire, fly
 
 UP = fire(240, 720)
 
