@@ -9,12 +9,13 @@ from lobby.messages import Refusal, Standing
 from swars.client import online_account
 from swars.client.controls import Bindings, key_name
 from swars.client.nearby import NearbyGame
-from swars.client.records import record_match
+from swars.client.records import load_records, record_match
 from swars.client.request import CannotPlay, Venue
 from swars.client.screens import lan, match
 from swars.client.screens.leaderboard import LeaderboardScreen
 from swars.client.screens.online import AccountScreen
 from swars.client.screens.play import ComputerScreen, SoloScreen
+from swars.client.screens.practice import TutorialScreen
 from swars.client.screens.rebinding import ControlsScreen
 from swars.client.screens.records import RecordsScreen
 from swars.client.screens.replays import ReplaysScreen
@@ -22,7 +23,7 @@ from swars.client.screens.title import TitleScreen
 from swars.client.settings import SettingsFile
 from swars.modes.classic import CLASSIC
 from swars.modes.registry import installed_modes
-from tests.support.screens import SAMPLES, Player, moment
+from tests.support.screens import SAMPLES, Player, StillRunner, moment
 
 LOBBY = "http://127.0.0.1:9"
 
@@ -50,6 +51,16 @@ def test_the_tutorial_is_offered_once():
     again = Player(TitleScreen)
     again.click("play")
     assert again.page.title == "PLAY"
+
+
+def test_a_finished_tutorial_says_farewell_and_leaves_no_record():
+    player = Player(TutorialScreen)
+    player.stack.top.runner.finish()
+    player.stack.top.runner = StillRunner(moment("classic-1.swars", lines=("Well done.",)))
+    player.wait(2)
+    assert player.text.startswith("WELL FLOWN\n\nWell done.\nContinue")
+    player.press("enter")
+    assert (player.page, load_records().standings) == (None, ())
 
 
 @pytest.mark.parametrize(("screen", "players"), [(ComputerScreen, 2), (SoloScreen, 1)])
