@@ -4,12 +4,12 @@ import base64
 import json
 import ssl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields
 from typing import Any
 
 import httpx
-from websockets.exceptions import WebSocketException
+from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from lobby.invitation import Invitation
@@ -119,7 +119,8 @@ class Client:
                 max_size=MAX_MESSAGE_BYTES,
             ) as socket,
         ):
-            socket.send(encode(Hello(API_VERSION, self.token)))
+            with suppress(ConnectionClosed):  # A full lobby has left its refusal to be read.
+                socket.send(encode(Hello(API_VERSION, self.token)))
             yield socket
 
     def _enter(self, path: str, body: dict[str, Any]) -> str:

@@ -12,7 +12,12 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.support.network", "tests.support.programs"]
+pytest_plugins = [
+    "tests.support.lobbies",
+    "tests.support.network",
+    "tests.support.postgres",
+    "tests.support.programs", "tests.support.turns",
+]
 
 
 def pytest_addoption(parser):

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from typing import Any
 
+from lobby.replays import whole_replay
 from netcode.game import TICK_RATE, OpenGame, Outcome, Result, Rules
 from netcode.header import Header
 from netcode.history import FIRST_TICK, QUIT, Span
 from netcode.packing import unpack
 from netcode.playback import Playback
 from netcode.proof import new_history
-from netcode.replay import Recorder
 
 MAX_CPU_SECONDS = 180
 
@@ -70,17 +70,16 @@ def judge(case: Case, open_game: OpenGame) -> Ruling:
         played.run(until=played.tick + 10 * TICK_RATE)
 
     outcome, note = _decide(case, played)
-    replay = bytearray()
     # As the loser's record, because a replay takes its recorder's word only for a defeat.
     recorder = outcome.results.index(Result.LOSS) if Result.LOSS in outcome.results else 0
-    Recorder(header, recorder, histories, case.release, replay.extend).finish(outcome)
-    return Ruling(outcome, played.score, max(played.tick, 0), bytes(replay), note)
+    replay = whole_replay(header, recorder, histories, outcome, case.release)
+    return Ruling(outcome, played.score, max(played.tick, 0), replay, note)
 
 
 def _decide(case: Case, played: Playback[Any]) -> tuple[Outcome, str | None]:
     histories = played.histories
     forked = {slot for slot, fork, _ in case.pieces if fork}
-    quit = {s for s, h in enumerate(histories) if any(e.command == QUIT for e in h.span().entries)}
+    left = {s for s, h in enumerate(histories) if any(e.command == QUIT for e in h.span().entries)}
 
     def aborted(reason: str, note: str) -> tuple[Outcome, str]:
         return Outcome.shared(Result.ABORTED, len(histories), reason), note
@@ -96,10 +95,10 @@ def _decide(case: Case, played: Playback[Any]) -> tuple[Outcome, str | None]:
         return against(played.false_claimants, "desync"), None
     if played.outcome is None and played.tick < played.horizon:
         return aborted("timeout", TOO_LONG)
-    if not (played.outcome or quit or case.stalled):
+    if not (played.outcome or left or case.stalled):
         return aborted("unfinished", UNFINISHED)
     if played.tick <= 0:
         return aborted("no-show", NEVER_BEGAN)
     if played.outcome:
         return played.outcome, None
-    return (against(quit, "quit") if quit else against(case.stalled, "timeout")), None
+    return (against(left, "quit") if left else against(case.stalled, "timeout")), None

@@ -16,7 +16,7 @@ from lobby.server.pairing import Waiter, pair
 from lobby.server.ratings import NEWCOMER
 from lobby.server.settings import Settings
 from lobby.server.tables import accounts, nodes, queue, seats, standings
-from netcode.header import rules_from_wire
+from netcode.header import MAX_NAME, MAX_RULES_BYTES, rules_from_wire
 from netcode.packing import pack, unpack
 
 MAX_ROOM = 256
@@ -35,6 +35,8 @@ def check(asked: Queue, settings: Settings) -> None:
     """May raise Refusal or Malformed."""
     if len(asked.key) != 32 or len(asked.earlier_key) > 32 or len(asked.room) > MAX_ROOM:
         raise Refusal(f"A key is 32 bytes, and a room code at most {MAX_ROOM} characters.")
+    if len(asked.mode) > MAX_NAME or len(asked.rules) > MAX_RULES_BYTES + 256:
+        raise Refusal(f"Rules are at most {MAX_RULES_BYTES // 1024} KiB.", 413)
     if not asked.room:
         fixtures.check_offered(settings, asked.mode, asked.mode_version, asked.bot, rated=True)
     elif rules_from_wire(unpack(asked.rules)).players != 2:

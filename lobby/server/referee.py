@@ -64,6 +64,8 @@ class Referee:
                     await self._database.change(settlement.forget_unplayed, now)
             except Unavailable:
                 up_since = clock()
+            except Exception:
+                log.exception("the referee could not look for matches")
             await asyncio.sleep(SWEEP_SECONDS)
 
     def close(self) -> None:

@@ -63,7 +63,7 @@ def serve(database: Database, settings: Settings, site: Site, say: Callable[[str
                     )
                     raise HostError(message) from error
                 pin = fingerprint(text)
-        if not settings.relays:
+        if own_relay := not settings.relays:
             settings = replace(settings, relays=(f"{site.host or ''}:{site.port + 1}",))
             try:
                 relay = RelayProcess(
@@ -99,6 +99,8 @@ def serve(database: Database, settings: Settings, site: Site, say: Callable[[str
         say(f"invitation: {invitation}")
         if is_loopback(host):
             say(f"Only this computer can reach it. For others, add --bind {EVERYWHERE}.")
+        elif certificate is None and own_relay:
+            say("Players cannot reach a relay on loopback. Run one on its own, and give --relay.")
         server.run([listener])
 
 

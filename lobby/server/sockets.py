@@ -8,6 +8,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from lobby import messages
 from lobby.messages import API_VERSION, FromLobby, Refusal, Refused
 from lobby.server.database import Unavailable
+from lobby.server.gate import origin
 from lobby.server.hall import Guest
 from lobby.server.node import Node
 from lobby.server.throttle import Throttle
@@ -19,6 +20,7 @@ from netcode.packing import Malformed
 HELLO_SECONDS = 10
 MAX_HELLO_BYTES = 1024
 MAX_UNSENT = 32
+CONNECTIONS_A_MINUTE = 1000
 MESSAGES_IN_TEN_SECONDS = 200
 WHOLE_HISTORIES_A_MINUTE = 30
 LARGE_MESSAGE = 64 * 1024
@@ -64,6 +66,7 @@ class Reception:
         self._node = node
         self._open = 0
         clock = node.settings.clock
+        self._arrivals = Throttle(CONNECTIONS_A_MINUTE, 60, "connections from your address", clock)
         self._messages = Throttle(MESSAGES_IN_TEN_SECONDS, 10, "messages", clock)
         self._large = Throttle(WHOLE_HISTORIES_A_MINUTE, 60, "large messages", clock)
 
@@ -72,6 +75,7 @@ class Reception:
         self._open += 1
         try:
             await socket.accept()
+            self._arrivals.spend(origin(socket.scope))
             if self._open > self._node.settings.max_sockets:
                 raise Refusal("The lobby is full. Try again in a moment.", 503)
             guest = await self._greet(line)

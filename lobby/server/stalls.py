@@ -71,7 +71,7 @@ class StallClock:
                 side.answered, side.frontier = self.elapsed + OPENING_GRACE, frontier
         else:
             self.elapsed += min(max(now - self.last_heard, 0), ANSWER_WITHIN)
-        self.last_heard = now
+        self.last_heard = max(now, self.last_heard)  # Nodes' clocks differ a little.
 
         side = self.sides[slot]
         interval = max(self.elapsed - side.answered, 0)

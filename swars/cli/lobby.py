@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Host a lobby.", no_args_is_help=True)
 
 DEFAULT_PORT = 8470
+RATED_SECONDS = 600
+"""So that nobody can drag a match out until its replay is too large to report."""
 SERVER_PACKAGES = ("alembic", "fastapi", "jinja2", "openskill", "prometheus_client", "uvicorn")
 
 Name = Annotated[str, Argument(metavar="NAME")]
@@ -184,9 +186,8 @@ def offers(score_to: int | None = None) -> "dict[str, Offer]":
     problems = list(catalogue.problems)
     for mode in sorted(catalogue.modes, key=lambda mode: mode.name != main):
         if mode.board is Board.RATING:
-            setups = [Setup(2, score_to, level=level) for level in mode.levels()] or [
-                Setup(2, score_to)
-            ]
+            levels: Sequence[str | None] = mode.levels() or (None,)
+            setups = [Setup(2, score_to, RATED_SECONDS, level) for level in levels]
         else:
             setups = [Setup(1)] if mode.board is Board.SCORE else []
         try:

@@ -8,6 +8,7 @@ import swars
 from lobby.attendance import Attendance
 from lobby.invitation import Invitation
 from lobby.messages import Challenge, Heard, Message, Testimony, Ticket, Verdict
+from lobby.replays import whole_replay
 from netcode.game import Outcome, Result
 from netcode.history import FIRST_TICK
 from netcode.links.link import Kind, Link, LinkError
@@ -15,7 +16,6 @@ from netcode.links.relay import RelayLink
 from netcode.packing import printable
 from netcode.peer import Peer
 from netcode.proof import Signer
-from netcode.replay import Recorder
 from netcode.session import Session
 from swars.client.duel import DuelDriver
 from swars.client.online_account import Login
@@ -85,8 +85,7 @@ class TicketedDuel(DuelDriver):
         self._since = self._since or now
         peer = self.session.peer
         if peer and self._verdict:
-            results, reason = self._verdict.results, printable(self._verdict.reason, 24)
-            peer.conclude(Outcome(tuple(map(Result, results)), reason or "void"))
+            peer.conclude(_ruled(self._verdict))
         snapshot = super().update(now)
         if peer is None or not self._rated:
             return snapshot
@@ -121,16 +120,23 @@ class TicketedDuel(DuelDriver):
 
     def _settling(self, snapshot: Snapshot, peer: Peer[Any], end: Outcome, now: float) -> Snapshot:
         if self._courier is None:
-            replay = bytearray()
-            Recorder(
-                peer.header, peer.slot, peer.histories, swars.__version__, replay.extend
-            ).finish(end)
-            self._courier = Courier(self._login, bytes(replay), now)
+            replay = whole_replay(peer.header, peer.slot, peer.histories, end, swars.__version__)
+            self._courier = Courier(self._login, replay, now)
         self._courier.verdict = self._courier.verdict or self._verdict
         lines = self._courier.lines(now, self._quitting, peer.header.names)
         if lines is None:
             return replace(snapshot, report=None)
+        verdict, report = self._courier.verdict, snapshot.report
+        if verdict and report and verdict.after is not None and _ruled(verdict) != end:
+            # The lobby knows more: who lied, where this side saw only a desync.
+            ruled = _ruled(verdict)
+            report = replace(report, outcome=ruled.results[peer.slot], reason=ruled.reason)
+            return replace(snapshot, outcome=ruled, report=report, lines=lines)
         return replace(snapshot, lines=(*lines, *snapshot.lines))
+
+
+def _ruled(verdict: Verdict) -> Outcome:
+    return Outcome(tuple(map(Result, verdict.results)), printable(verdict.reason, 24) or "void")
 
 
 def _links(request: Request, ticket: Ticket, lobby_host: str) -> list[Link]:

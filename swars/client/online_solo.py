@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import swars
 from lobby.messages import Refusal
+from lobby.replays import whole_replay
 from netcode.game import TICK_RATE, Command, Result, RulesError
 from netcode.header import Header
-from netcode.replay import Recorder
 from swars.client.local import LocalDriver
 from swars.client.online_account import Login, client_of
 from swars.client.online_reports import Courier
@@ -21,12 +21,9 @@ from swars.modes.mode import AnyMode
 
 class _IssuedGame(LocalDriver):
     def replay(self) -> bytes:
-        """From memory, because the disk may have refused the player's own copy."""
-        data, played = bytearray(), self._played
+        header, played = self._seat.header, self._played
         assert played.outcome
-        recorder = Recorder(self._seat.header, 0, played.histories, swars.__version__, data.extend)
-        recorder.finish(played.outcome)
-        return bytes(data)
+        return whole_replay(header, 0, played.histories, played.outcome, swars.__version__)
 
 
 class OnlineSolo(Driver):

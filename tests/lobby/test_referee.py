@@ -1,0 +1,233 @@
+"""Dishonest clients gain nothing, and cost the honest player nothing. Ada is honest and ahead."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+import sqlalchemy as sa
+
+from lobby.messages import Challenge, Refusal, Verdict
+from lobby.server.judge import NEVER_BEGAN
+from lobby.server.settings import DAY
+from lobby.server.tables import matches
+from netcode.game import Command, Outcome, Result
+from netcode.history import FIRST_TICK, SCORE
+from netcode.replay import parse_replay
+from tests.support.lobbies import open_game, recorded, solo_replay
+from tests.support.needs import until
+
+ADA, BOB = 0, 1
+ADA_WON = [("Ada", 1658, 1, 0), ("Bob", 1342, 0, 1)]
+BOB_WINS = Outcome((Result.LOSS, Result.WIN), "score")
+
+
+def refused(player, replay):
+    with pytest.raises(Refusal) as caught:
+        player.client.report(replay)
+    assert caught.value.field == "replay"
+    return str(caught.value)
+
+
+def test_an_honest_match_changes_both_ratings_and_leaves_a_replay_that_verifies(lobby):
+    duel = lobby.duel().play()
+    assert duel.report(ADA) is None
+    match = duel.header.match_id.hex()
+    assert duel.report(BOB) == Verdict(match, ("win", "loss"), "score", 0, 1500, 1342, "")
+    assert duel.players[ADA].expect(Verdict).after == 1658
+    assert lobby.board() == ADA_WON
+    played = parse_replay(lobby.http.get(f"/replay/{match}").content).playback(open_game)
+    played.run()
+    assert played.score == (2, 0)
+    ada = lobby.http.get(f"/user/{lobby.http.get('/username/ADA').json()['id']}").json()
+    assert (ada["standings"]["ranked"]["rank"], ada["standings"]["ranked"]["wins"]) == (1, 1)
+    assert ada["recent_matches"] == [lobby.http.get(f"/match/{match}").json()]
+
+
+def test_a_false_score_is_ignored(lobby):
+    duel = lobby.duel().play()
+    duel.report(BOB, ending=BOB_WINS)
+    duel.report(ADA)
+    assert lobby.board() == ADA_WON
+
+
+def test_edited_foreign_and_junk_replays_are_refused(lobby):
+    duel, other = lobby.duel(), lobby.duel("Cyd", "Dee").play()
+    harmless = duel.fork()
+    duel.play().replay(BOB)
+    for slot in (ADA, BOB):
+        harmless.idle(slot, duel.histories[slot].frontier - FIRST_TICK)
+    harmless.span(BOB)
+    harmless.histories[ADA].signature = duel.histories[ADA].signature
+    bob = duel.players[BOB]
+    assert "signature" in refused(bob, recorded(duel.header, BOB, harmless.histories, BOB_WINS))
+    reseeded = recorded(replace(duel.header, seed=1), BOB, duel.histories, BOB_WINS)
+    for replay in (reseeded, duel.replay(ADA), other.replay(0), other.replay(1)):
+        assert "did not issue" in refused(bob, replay)
+    assert "not a replay" in refused(bob, b"I won")
+    duel.finish()
+    assert lobby.board() == ADA_WON
+
+
+def test_a_truncated_report_does_not_end_a_match_that_is_still_on(lobby):
+    duel = lobby.duel().play(until_score=1)
+    duel.report(BOB)
+    lobby.clock.skipped += 62
+
+    def put_off():
+        with lobby.database.read() as connection:
+            return connection.scalar(sa.select(matches.c.due)) > lobby.clock() + DAY
+
+    until(put_off, "the referee to look at it")
+    assert duel.play().report(ADA).after == 1658
+
+
+def test_reports_sent_many_times_at_once_count_once(lobby):
+    duel = lobby.duel().play()
+    sends = [(duel.players[slot].client, duel.replay(slot)) for slot in (ADA, BOB)] * 5
+    with ThreadPoolExecutor(10) as pool:
+        list(pool.map(lambda send: send[0].report(send[1]), sends))
+    assert duel.report(ADA).after == 1658
+    assert lobby.board() == ADA_WON
+
+
+def test_one_report_is_enough_after_a_minute(lobby):
+    duel = lobby.duel().play()
+    duel.report(ADA)
+    assert duel.report(ADA) is None
+    lobby.clock.skipped += 62
+    assert duel.players[ADA].expect(Verdict).after == 1658
+
+
+def test_a_false_hash_convicts_its_signer_even_when_ahead(lobby):
+    duel = lobby.duel("Bob", "Ada").play(until_score=1)
+    duel.histories[0].append([Command(SCORE, (60, 12345, 1, 0))])
+    duel.idle(1, 1)
+    duel.report(1)
+    assert duel.report(0).reason == "desync"
+    assert lobby.board() == ADA_WON
+
+
+def test_a_history_rewritten_in_mid_match_convicts_its_signer(lobby):
+    duel = lobby.duel().play(ticks=250)
+    rewritten = duel.fork()
+    duel.play(until_score=1)
+    rewritten.histories[ADA] = duel.histories[ADA]
+    rewritten.histories[BOB].append([Command("position", (5, 5))])
+    rewritten.idle(BOB, duel.histories[BOB].frontier - rewritten.histories[BOB].frontier)
+    rewritten.report(BOB, ending=BOB_WINS)
+    duel.players[ADA].expect(Challenge)
+    duel.testify(ADA, stalled=False)
+    assert duel.verdict(ADA).reason == "forgery"
+    assert lobby.board() == ADA_WON
+
+
+def hearing(lobby, duel, each_half_second, seconds=40):
+    """Ada's last reply, once the hearing ends or the time is up."""
+    for _ in range(seconds * 2):
+        lobby.clock.skipped += 0.5
+        each_half_second()
+        if not (heard := duel.testify(ADA)).again:
+            break
+    return heard
+
+
+def test_a_killed_program_forfeits(lobbies, place):
+    lobby = lobbies(place, stall_limit=5)
+    duel = lobby.duel().play(until_score=1)
+    duel.players[BOB].socket.close()
+    duel.idle(ADA, 30)
+    assert hearing(lobby, duel, lambda: None).seconds_left == (5, 0)
+    assert duel.verdict(ADA).reason == "timeout"
+    assert lobby.board() == ADA_WON
+
+
+def test_dripped_ticks_forfeit_though_every_challenge_is_answered(lobbies, place):
+    lobby = lobbies(place, stall_limit=5)
+    duel = lobby.duel().play(until_score=1)
+    duel.idle(ADA, 30)
+
+    def drip():
+        duel.idle(BOB, 2)
+        duel.testify(BOB)
+        duel.idle(ADA, 2)
+
+    hearing(lobby, duel, drip)
+    assert duel.verdict(ADA).reason == "timeout"
+    assert lobby.board() == ADA_WON
+
+
+def test_a_false_stall_passes_the_commands_on_and_charges_only_the_liar(lobbies, place):
+    lobby = lobbies(place, stall_limit=5)
+    duel = lobby.duel().play(until_score=1)
+    deaf = duel.fork()
+    duel.idle(ADA, 30)
+    deaf.testify(BOB)
+    duel.players[ADA].expect(Challenge)
+    duel.testify(ADA)
+    assert deaf.testify(BOB).spans == (duel.span(ADA, deaf.histories[ADA].frontier),)
+    hearing(lobby, duel, lambda: deaf.testify(BOB))
+    assert duel.verdict(ADA).results == ("win", "loss")
+
+
+def test_commands_that_a_peer_would_refuse_are_not_passed_on(lobby):
+    duel = lobby.duel().play(until_score=1)
+    far_ahead, impossible = duel.fork(), duel.fork()
+    far_ahead.idle(BOB, 500)
+    impossible.histories[BOB].append([Command("teleport", (1, 1))])
+    for lie in (far_ahead, impossible):
+        assert lie.testify(BOB).frontiers == (FIRST_TICK, FIRST_TICK)
+    assert duel.testify(ADA).spans == ()
+
+
+def test_stalling_one_who_never_came_wins_nothing(lobbies, place):
+    lobby = lobbies(place, stall_limit=2)
+    duel = lobby.duel()
+    duel.idle(ADA, 20)
+    hearing(lobby, duel, lambda: None)
+    assert duel.verdict(ADA).note == NEVER_BEGAN
+    assert lobby.board() == []
+
+
+def test_quitting_loses(lobby):
+    duel = lobby.duel("Bob", "Ada").play(until_score=1).quit(0)
+    duel.report(0)
+    assert duel.report(1).reason == "quit"
+    assert lobby.board() == ADA_WON
+
+
+def test_a_pair_past_its_daily_cap_is_told_beforehand(lobbies, place):
+    lobby = lobbies(place, pair_cap=1)
+    first = lobby.duel()
+    alongside = lobby.duel(*first.players)
+    first.finish()
+    assert "1 rated match in 24 hours" in alongside.finish().note
+    capped = lobby.duel(*first.players)
+    assert "unrated" in capped.tickets[0].note
+    assert capped.header.signing_keys == ()
+    assert lobby.board() == ADA_WON
+    lobby.clock.skipped += DAY
+    assert lobby.duel(*first.players).tickets[0].note == ""
+
+
+def test_a_solo_score_is_what_the_replay_gives_on_my_own_seed_in_real_time(lobby):
+    ada, bob = lobby.player("Ada"), lobby.player("Bob")
+    header = ada.client.solo_header("swarm", 1)
+    replay, score = solo_replay(header)
+    lobby.clock.skipped -= 100
+    assert "longer than the time" in refused(ada, replay)
+    lobby.clock.skipped += 120
+    assert "did not issue" in refused(bob, replay)
+    assert "did not issue" in refused(ada, solo_replay(replace(header, seed=7))[0])
+    assert ada.client.report(replay).after == ada.client.report(replay).score == score > 0
+    assert [line[:2] for line in lobby.board("swarm")] == [("Ada", score)]
+
+
+def test_matches_that_nobody_played_are_forgotten(lobby):
+    lobby.duel()
+    lobby.clock.skipped += 8 * DAY
+
+    def gone():
+        with lobby.database.read() as connection:
+            return connection.scalar(sa.select(matches.c.id)) is None
+
+    until(gone)

@@ -1,0 +1,50 @@
+import random
+
+import pytest
+
+from lobby.server.stalls import StallClock
+
+
+def run(clock, seconds, frontiers_at, start=0.0, answering=(0, 1), jitter=0.0):
+    chance = random.Random(1)
+    for step in range(int(seconds * 5)):
+        now = start + step / 5
+        for slot in answering:
+            clock.hear(slot, frontiers_at(now), True, 1000 + now + chance.uniform(0, jitter))
+        clock = StallClock.from_bytes(clock.to_bytes())
+    return clock
+
+
+def test_silence_is_charged_after_three_seconds_of_grace():
+    clock = run(StallClock(), 33.2, lambda now: (130, 100), answering=[0])
+    assert clock.charges() == (0, pytest.approx(30))
+
+
+def test_half_speed_is_charged_and_waiting_for_it_is_not():
+    clock = run(StallClock(), 60, lambda now: (int(now * 30) + 30, int(now * 30)))
+    assert clock.charges() == (0, pytest.approx(59.8 * (0.9 - 0.5) - 1))
+
+
+def test_trailing_at_full_speed_is_free_however_long_and_uneven():
+    clock = run(StallClock(), 600, lambda now: (int(now * 58) + 60, int(now * 58)), jitter=0.15)
+    assert clock.charges() == (0, 0)
+
+
+def test_the_lobbys_downtime_costs_nobody_anything():
+    before = run(StallClock(), 10, lambda now: (130, 100))
+    charged = before.charges()
+    after = run(before, 1.6, lambda now: (130, 100), start=3600, answering=[0])
+    assert after.charges() == charged
+
+
+def test_one_whose_socket_was_down_but_who_kept_playing_pays_nothing():
+    clock = run(StallClock(), 20, lambda now: (int(now * 60),) * 2, answering=[0])
+    assert clock.charges()[1] > 15
+    assert run(clock, 1, lambda now: (int(now * 60),) * 2, start=20).charges() == (0, 0)
+
+
+def test_separate_stalls_add_up():
+    clock = run(StallClock(), 12, lambda now: (130, 100))
+    once = clock.charges()[1]
+    clock = run(clock, 12, lambda now: (9030, 9000), start=200)
+    assert clock.charges()[1] >= 2 * once > 14
