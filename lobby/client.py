@@ -2,6 +2,7 @@
 
 import base64
 import json
+import logging
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -29,6 +30,10 @@ from netcode.packing import printable, unpack
 CONNECT_TIMEOUT = 5.0
 ANSWER_TIMEOUT = 60.0
 """Long, because a class that signs up at once waits its turn for the password hash."""
+
+# A lost connection is raised as Unreachable. With no handler, it would also print a traceback.
+_SOCKET_LOG = logging.getLogger("lobby.client.socket")
+_SOCKET_LOG.addHandler(logging.NullHandler())
 
 
 class Unreachable(Refusal):
@@ -111,6 +116,7 @@ class Client:
                 self.lobby.url("ws") + "/socket",
                 ssl=self._context(),
                 proxy=None,
+                logger=_SOCKET_LOG,
                 compression=None,
                 open_timeout=CONNECT_TIMEOUT,
                 ping_interval=3,

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 
 from lobby import messages
@@ -208,3 +209,28 @@ def test_two_nodes_survive_each_others_death_and_the_databases(swars, tmp_path, 
     assert "Your rating went from 1500 to 1658 (+158)." in first.output
     assert board(bob) == ADA_WON
     assert "Traceback" not in doomed.program.output
+
+
+def test_a_frozen_lobby_is_waited_for_and_a_killed_one_leaves_no_process(swars, tmp_path):
+    lobby = Hosted(swars, tmp_path / "data", "--allow-bots")
+    (ada,) = members(swars, lobby, tmp_path, ["Ada"])
+    game = ada.play("hard", *HERE)
+    game.says(QUEUED)
+    server = psutil.Process(lobby.program.process.pid)
+    server.suspend()
+    game.says("Reconnecting to the lobby")
+    server.resume()
+    game.says(QUEUED, times=2)
+    game.process.terminate()
+    assert game.status() == 0
+    children = server.children(recursive=True)
+    assert len(children) >= 3, "the relay, a referee and a hasher"
+    lobby.program.kill()
+
+    def has_ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    until(lambda: all(map(has_ended, children)), "the lobby's children to end")
