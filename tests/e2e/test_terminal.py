@@ -71,16 +71,16 @@ def test_leaving_gives_the_terminal_back(terminal, way):
 
 
 @pytest.mark.parametrize("method", ["update", "press"])
-def test_a_fault_in_a_screen_gives_the_terminal_back_and_reaches_the_caller(terminal, method):
+def test_a_fault_in_a_screen_gives_the_terminal_back_and_is_named(terminal, method):
     faulty = f"""
 from swars.cli import main
 from swars.client.screens.title import TitleScreen
 TitleScreen.{method} = lambda *_: 1 / 0
-try: main()
-except ZeroDivisionError: raise SystemExit(7)"""
+main()"""
     screen = terminal(program=("-c", faulty))
     until(lambda: screen.keys("x") or (screen.folder / "status").exists(), "the fault")
-    assert (screen.status(), screen.taken_over) == (7, False)
+    assert (screen.status(), screen.taken_over) == (1, False)
+    assert "ZeroDivisionError" in screen.text.replace("\n", "")
 
 
 def test_without_a_terminal_it_says_so(swars):
@@ -204,8 +204,7 @@ def test_two_players_sign_up_queue_and_play_online_with_no_option(terminal, swar
         screen.keys("Enter", "Enter")
         if screen is bob:
             bob.matches(r"▸ Name +Ada.*\n.*▴")
-            bob.keys("C-u", "B", "o", "b")
-            bob.click_on("Sign up")
+            bob.keys("C-u", "B", "o", "b", "Enter", "Enter", "Enter")
         screen.click_on("Find a rated match")
         if screen is ada:
             ada.shows("▸Practise meanwhile")
