@@ -23,16 +23,18 @@ def audit(world):
         board = connection.execute(standings.select()).all()
         kept = dict(connection.execute(replays.select()).all())
     print(f"\nfaults: {dict(world.faults)}")
+    reported = [each for each in world.finished if (each.folder / "report.json").exists()]
     return [
-        *_programs_behaved(world),
-        *_no_result_lost(world.finished, played),
-        *_none_counted_twice(played, board),
-        *_replays_give_the_scores(played, kept, world.data / "audited.swars"),
-        *_nothing_grew(world.footprints),
+        *(f"{each.folder} wrote no report" for each in world.finished if each not in reported),
+        *programs_behaved(world),
+        *no_result_lost(_reports(reported), played),
+        *none_counted_twice(played, board),
+        *replays_give_the_scores(played, kept, world.data / "audited.swars"),
+        *nothing_grew(world.footprints),
     ]
 
 
-def _programs_behaved(world):
+def programs_behaved(world):
     print(f"programs started: {len(world.programs)}")
     yield from (f"{program.folder} hung" for program in world.hung)
     yield from (f"{p.folder} has a traceback" for p in world.programs if "Traceback" in p.output)
@@ -41,28 +43,23 @@ def _programs_behaved(world):
             yield f"the {name} died"
 
 
-def _no_result_lost(finished, played):
+def no_result_lost(reports, played):
     seat_at = {(seat.match_id, seat.slot): seat for seat in played}
     endings, links = Counter(), Counter()
-    for program in finished:
-        if not (program.folder / "report.json").exists():
-            endings["no report"] += 1
-            continue
-        report = program.report
+    for folder, match_id, report in reports:
         endings[f"{report['outcome']} by {report['reason']}"] += 1
         links += Counter((report.get("net") or {}).get("first_arrivals"))
         if report["reason"] == "desync":
-            yield f"{program.folder} had a desync"
+            yield f"{folder} had a desync"
         if report["outcome"] != "aborted":
-            match_id = load_replay(Path(report["replay"])).header.match_id
             seat = seat_at[match_id, report["player"] - 1]
             if (seat.state, seat.result) != (State.COUNTED, report["outcome"]):
                 ruling = f"{seat.state}, {seat.result}, {seat.note}"
-                yield f"{program.folder} saw a {report['outcome']}; the lobby has {ruling}"
+                yield f"{folder} saw a {report['outcome']}; the lobby has {ruling}"
     print(f"players' reports: {dict(endings)}\nfirst arrivals: {dict(links)}")
 
 
-def _none_counted_twice(played, board):
+def none_counted_twice(played, board):
     endings = Counter(f"{seat.state} {seat.reason or ''}".strip() for seat in played if seat.slot)
     print(f"matches at the lobby: {dict(endings)}")
     counted = [seat for seat in played if seat.state == State.COUNTED]
@@ -81,7 +78,7 @@ def _none_counted_twice(played, board):
             yield f"the rating of account {line.account_id} does not follow from its matches"
 
 
-def _replays_give_the_scores(played, kept, scratch):
+def replays_give_the_scores(played, kept, scratch):
     for match_id in {seat.match_id for seat in played if seat.settled}:
         scratch.write_bytes(kept[match_id])
         score = Report.of_replay(scratch).score
@@ -89,7 +86,7 @@ def _replays_give_the_scores(played, kept, scratch):
             yield f"the replay of match {match_id.hex()} gives another score, {score}"
 
 
-def _nothing_grew(footprints):
+def nothing_grew(footprints):
     """The last quarter of a server's life against the second; the first is its warming up."""
     for name, samples in footprints.items():
         quarter = max(len(samples) // 4, 1)
@@ -99,3 +96,10 @@ def _nothing_grew(footprints):
             print(f"{name}: {early:.1f} {unit}, then {late:.1f}")
             if late > early + allowed:
                 yield f"the {name} grew from {early:.1f} to {late:.1f} {unit}"
+
+
+def _reports(programs):
+    for program in programs:
+        replay = program.report["replay"]
+        match_id = replay and load_replay(Path(replay)).header.match_id
+        yield program.folder, match_id, program.report
