@@ -234,3 +234,17 @@ def test_a_frozen_lobby_is_waited_for_and_a_killed_one_leaves_no_process(swars, 
             return True
 
     until(lambda: all(map(has_ended, children)), "the lobby's children to end")
+
+
+def test_honest_players_who_lose_every_link_finish_through_the_referee(swars, network, tmp_path):
+    options = "--allow-bots", "--score-to", 5, "--stall-limit", 10
+    lobby = Hosted(swars, tmp_path / "data", *options, host=network.host())
+    ada, bob = (Member(swars, lobby, name, tmp_path, network.host()) for name in ("Ada", "Bob"))
+    assert (ada.signing_up.status(), bob.signing_up.status()) == (0, 0)
+    games = ada.play("hard"), bob.play("idle")
+    games[0].says("match started")
+    ada.host.drop_incoming("meta l4proto udp")
+    ada.host.drop_incoming(f"tcp sport != {lobby.port}")
+    assert [(game.status(), game.report["reason"]) for game in games] == [(0, "score")] * 2
+    assert games[0].report["net"]["frozen_ms"] >= 400
+    assert board(ada) == ADA_WON

@@ -43,7 +43,9 @@ def test_other_modes_protocols_and_rooms_are_kept_apart(lobby):
     others = {"mode": "classic"}, {"protocol": 2}, {}, {"room": "other", "rules": rules}
     for number, asked in enumerate(others):
         lobby.player(f"p{number}").queue(**asked).expect(Queued)
-    until_waiting(lobby, {"classic": 1, "ranked": 2})
+    until_waiting(lobby, {"classic": 1, "ranked": 2, None: 2})
+    online = lobby.http.get("/online").json()
+    assert (online["online"], online["waiting"]) == (5, {"classic": 1, "ranked": 2})
     theirs = pack(rules_to_wire(CLASSIC.rules(Setup())))
     duel = Duel([friend, lobby.player("Pal").queue(room="DEN ", rules=theirs, bot=True)])
     assert (duel.header.rules.options["score_to"], duel.header.signing_keys) == (7, ())

@@ -231,3 +231,23 @@ def test_matches_that_nobody_played_are_forgotten(lobby):
             return connection.scalar(sa.select(matches.c.id)) is None
 
     until(gone)
+
+
+def test_downtime_does_not_run_out_the_wait_for_the_second_report(lobbies, place):
+    before = lobbies(place)
+    duel = before.duel().play()
+    duel.report(BOB)
+    ripe = before.duel("Cyd", "Dee").play()
+    ripe.report(0)
+    before.close()
+    with before.database.write() as connection:
+        this = matches.c.id == ripe.header.match_id
+        connection.execute(matches.update().where(this).values(ripe=True))
+    before.database.close()
+    before.clock.skipped += 3600
+    after = lobbies(place, before.clock)
+    # This one's node died while judging it, so it needs no more evidence.
+    until(lambda: after.http.get(f"/match/{ripe.header.match_id.hex()}").is_success, "a sweep")
+    assert [line[0] for line in after.board()] == ["Cyd", "Dee"]
+    after.clock.skipped += 60
+    until(lambda: len(after.board()) == 4, "the minute to pass")

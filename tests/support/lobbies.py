@@ -5,11 +5,13 @@ import dataclasses
 import socket
 import threading
 import time
+from collections import Counter
 from contextlib import ExitStack
 from functools import cache
 
 import httpx
 import pytest
+import sqlalchemy as sa
 import uvicorn
 
 from lobby import messages
@@ -20,6 +22,7 @@ from lobby.server.app import create_app
 from lobby.server.database import Database
 from lobby.server.serving import configure
 from lobby.server.settings import Offer, Settings
+from lobby.server.tables import queue
 from netcode.game import Command
 from netcode.history import QUIT, History
 from netcode.playback import Playback
@@ -223,8 +226,8 @@ def solo_replay(header, skill=Skill.HARD):
 
 
 def waiting(lobby):
-    lobby.clock.skipped += 1
-    return lobby.http.get("/online").json()["waiting"]
+    with lobby.database.read() as connection:
+        return Counter(connection.scalars(sa.select(queue.c.mode)))
 
 
 def until_waiting(lobby, counts):
