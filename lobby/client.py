@@ -3,6 +3,7 @@
 import base64
 import json
 import logging
+import re
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -173,7 +174,8 @@ class Client:
                     "sent. Use the host's whole invitation, with the part after #.",
                     field="lobby",
                 ) from error
-            raise Unreachable(self.lobby, getattr(error, "strerror", None) or error) from error
+            cause = re.sub(r"\[\w+ -?\d+\] ", "", str(error))
+            raise Unreachable(self.lobby, cause) from error
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise Unreachable(self.lobby, "what answers there is not a lobby") from error
 

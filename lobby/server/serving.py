@@ -1,6 +1,7 @@
 """Runs a node: its socket, its certificate, its relay and uvicorn."""
 
 import errno
+import gc
 import os
 import signal
 import socket
@@ -101,6 +102,7 @@ def serve(database: Database, settings: Settings, site: Site, say: Callable[[str
             say(f"Only this computer can reach it. For others, add --bind {EVERYWHERE}.")
         elif certificate is None and own_relay:
             say("Players cannot reach a relay on loopback. Run one on its own, and give --relay.")
+        gc.set_threshold(20_000)  # A full collection walks every socket, with the loop stopped.
         server.run([listener])
 
 

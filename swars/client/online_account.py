@@ -11,6 +11,7 @@ from lobby.client import Client, Presence
 from lobby.invitation import Invitation
 from lobby.messages import Refusal, Standing
 from swars.client.home import settings_folder
+from swars.client.storage import cause, locked
 
 VERSION = 1
 
@@ -128,13 +129,14 @@ def _load() -> list[Login]:
 
 def _save(client: Client, username: str) -> Login:
     login = Login(str(client.lobby), username, client.token)
-    logins = [login, *(other for other in _load() if other.lobby != login.lobby)]
-    text = json.dumps({"version": VERSION, "logins": [asdict(each) for each in logins]}, indent=1)
     try:
-        write_privately(_path(), text.encode())
+        with locked(_path()):
+            logins = [login, *(other for other in _load() if other.lobby != login.lobby)]
+            saved = {"version": VERSION, "logins": [asdict(each) for each in logins]}
+            write_privately(_path(), json.dumps(saved, indent=1).encode())
     except OSError as error:
         raise Refusal(
-            f"The login cannot be saved in {_path().parent}: {error.strerror}. "
+            f"The login cannot be saved in {_path().parent}: {cause(error)}. "
             "Set SWARS_HOME to a folder that you can write to, and log in again."
         ) from error
     return login
