@@ -1,5 +1,6 @@
 """swars lobby relay"""
 
+import re
 import signal
 import threading
 from typing import Annotated
@@ -37,7 +38,7 @@ def relay(
     from lobby.relay.server import Relay, RelayError
 
     host, _, public_port = address.rpartition(":")
-    if not (host and public_port.isdecimal() and 0 < int(public_port[:6]) < 65536):
+    if not (host and re.fullmatch("[0-9]{1,5}", public_port) and 0 < int(public_port) < 65536):
         raise typer.BadParameter("Give a host and a port, such as relay.example.org:8471.")
     try:
         key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(lobby_key))

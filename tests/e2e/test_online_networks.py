@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.hosting import Hosted, Member
-from tests.support.routers import Router, home
+from tests.support.routers import Router, home, readdress
 
 pytestmark = pytest.mark.e2e
 
@@ -20,8 +20,8 @@ class Club:
         for member in (self.ada, self.bob):
             assert member.signing_up.status() == 0, member.signing_up.output
 
-    def start_match(self):
-        self.programs = self.ada.play("hard"), self.bob.play("idle")
+    def start_match(self, *options):
+        self.programs = self.ada.play("hard", *options), self.bob.play("idle", *options)
         for program in self.programs:
             program.says("match started")
 
@@ -74,17 +74,36 @@ def test_a_match_is_relayed_where_nothing_direct_works(
         assert [link for link, count in arrivals.items() if count] == ["relay"]
 
 
-def test_a_relay_on_its_own_carries_a_match_through_its_restart(swars, network, tmp_path):
+def test_a_relayed_match_outlasts_a_restart_of_the_relay_and_new_addresses(
+    swars, network, tmp_path
+):
     elsewhere = network.host()
     address = f"{elsewhere.address}:9000"
-    routers = Router.RANDOMISING, Router.WITHOUT_UDP
-    club = Club(swars, network, tmp_path, routers, "--score-to", 3, "--relay", address)
+    club = Club(
+        swars, network, tmp_path, (Router.RANDOMISING, Router.WITHOUT_UDP), "--relay", address
+    )
     command = "lobby", "relay", address, "--lobby-key", club.lobby.relay_key
     relay = swars(*command, "--bind", elsewhere.address, host=elsewhere)
-    club.start_match()
+    relay.says("relay listening")
+    # In a room, because the lobby itself would carry a rated match that stalled.
+    club.start_match("--room", "friends", "--score-to", 3)
     relay.kill()
     club.programs[0].says("paused")
     relay = swars(*command, "--bind", elsewhere.address, host=elsewhere)
-    club.see_ada_win()
+    club.programs[0].says("resumed")
+    for member in (club.ada, club.bob):
+        readdress(member.host, member.host.address + "0")
+    assert [program.status() for program in club.programs] == [0, 0]
+    assert [program.report["outcome"] for program in club.programs] == ["win", "loss"]
     relay.process.terminate()
     assert relay.status() == 0
+
+
+@pytest.mark.parametrize(
+    ("address", "key", "advice"),
+    [("127.0.0.1", "00" * 32, "a host and a port"), ("127.0.0.1:9000", "abc", "64 characters")],
+)
+def test_a_relay_called_wrongly_says_what_to_give(swars, address, key, advice):
+    relay = swars("lobby", "relay", address, "--lobby-key", key, env={"COLUMNS": "200"})
+    assert relay.status() == 2
+    assert advice in relay.output

@@ -21,27 +21,27 @@ def match_id(number):
     return hashlib.sha256(str(number).encode()).digest()[:16]
 
 
-def add_crowd(database, count, first_id=1):
-    """Accounts `player<id>` in SQLite, with ranked ratings in a bell around 1000."""
+def add_crowd(database, count):
+    """Accounts `player<id>`, with ranked ratings in a bell around 1000."""
     with database.write() as connection:
-        connection.exec_driver_sql("PRAGMA cache_size = -200000")
+        if database.is_sqlite:
+            connection.exec_driver_sql("PRAGMA cache_size = -200000")
         connection.execute(
             sa.text("""
                 WITH RECURSIVE n(id) AS
-                    (SELECT :first UNION ALL SELECT id + 1 FROM n WHERE id < :last)
+                    (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < :count)
                 INSERT INTO accounts (id, name, name_key, initials, password_hash, created)
                 SELECT id, 'player' || id, 'player' || id, 'AAA', '', :epoch FROM n
             """),
-            {"first": first_id, "last": first_id + count - 1, "epoch": EPOCH},
+            {"count": count, "epoch": EPOCH},
         )
         connection.execute(
             sa.text("""
                 INSERT INTO standings (account_id, mode, points, mu, sigma, wins, losses)
                 SELECT id, 'ranked', id * 7919 % 661 + id * 104729 % 673 + id * 611953 % 677,
                     25, 3, id % 50, id % 47
-                FROM accounts WHERE id >= :first
-            """),
-            {"first": first_id},
+                FROM (SELECT CAST(id AS BIGINT) AS id FROM accounts) AS everybody
+            """)
         )
         recount(connection)
 

@@ -17,13 +17,11 @@ def home(network, kind):
     """A host whose only way to the network is a router that lets no stranger in."""
     router, player = network.host(), network.lone_host()
     subnet = f"192.168.{router.address.rpartition('.')[2]}"
-    player.address = f"{subnet}.2"
     router.ip(f"link add lan type veth peer name eth0 netns {player.namespace}")
     router.ip(f"address add {subnet}.1/24 dev lan")
     router.ip("link set lan up")
-    player.ip(f"address add {player.address}/24 brd + dev eth0")
     player.ip("link set eth0 up")
-    player.ip(f"route add default via {subnet}.1")
+    readdress(player, f"{subnet}.2")
     router.run("tee", "/proc/sys/net/ipv4/ip_forward", stdin="1")
     masquerading, firewall = kind.value
     router.nft(f"""
@@ -40,3 +38,11 @@ def home(network, kind):
         }}
     """)
     return player
+
+
+def readdress(player, address):
+    """Give a host at home this address, in place of any that it had."""
+    player.address = address
+    player.ip("-4 address flush dev eth0")
+    player.ip(f"address add {address}/24 brd + dev eth0")
+    player.ip(f"route add default via {address.rpartition('.')[0]}.1")

@@ -28,8 +28,8 @@ MARKUP = '"><script>alert(1)</script>'
 
 
 @pytest.fixture
-def database(tmp_path):
-    with closing(Database(tmp_path / "lobby.sqlite")) as made:
+def database(place):
+    with closing(Database(place)) as made:
         made.migrate()
         yield made
 
@@ -106,12 +106,13 @@ def test_a_wide_search_is_cut_short_and_says_so(site, database):
     assert "More names start so" in reply.text
 
 
-@pytest.mark.parametrize("name", ["%", "_da", "' OR 1=1 --", "a\0", "Аda", MARKUP, "z" * 5000])  # noqa: RUF001
-def test_a_search_is_only_text(site, database, name):
+def test_a_search_is_only_text(site, database):
     add_club(database)
-    reply = site.get("/ranking", params={"name": name})
-    assert f"No name starts with “ {name[:40]} ”" in words(reply.text)
-    assert "<script" not in reply.text
+    lookalike = "\N{CYRILLIC CAPITAL LETTER A}da"
+    for name in ("%", "_da", "' OR 1=1 --", "a\0", lookalike, MARKUP, "z" * 5000):
+        reply = site.get("/ranking", params={"name": name})
+        assert f"No name starts with “ {name[:40]} ”" in words(reply.text)
+        assert "<script" not in reply.text
 
 
 def test_a_players_page_has_the_latest_matches_from_their_own_side(site, database):
