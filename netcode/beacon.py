@@ -46,7 +46,7 @@ def parse_beacon(datagram: Datagram) -> Beacon:
         case [bytes(instance), int(slot), str(name), str(mode), a, b, c, bytes(busy_with)] if (
             len(instance) == INSTANCE_BYTES
             and slot in (0, 1)
-            and all(isinstance(port, int) and 0 <= port < 65536 for port in (a, b, c))
+            and all(type(port) is int and 0 <= port < 65536 for port in (a, b, c))
             and len(busy_with) == ID_BYTES
         ):
             beacon = Beacon(instance, slot, name, mode, a, b, c, busy_with)

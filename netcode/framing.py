@@ -19,7 +19,7 @@ def read_frame(data: bytes, offset: int, limit: int) -> tuple[bytes, int] | None
     if body_start > len(data):
         return None
     mark, length, checksum = _HEAD.unpack_from(data, offset)
-    if mark != MARK or length > limit:
+    if mark != MARK or not 0 < length <= limit:
         raise Malformed("no record starts here")
     body = data[body_start : body_start + length]
     if len(body) < length:

@@ -1,5 +1,6 @@
 """The messages that go by mail: agreeing on a match, resuming it, and what comes after."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address
 from typing import Any, NamedTuple
@@ -112,8 +113,7 @@ def parse_letter(data: bytes) -> Letter:
 def _parse_endpoint(value: object) -> Endpoint:
     match value:
         case [int(link), str(host), int(port)] if link in (Kind.ZMQ, Kind.UDP) and 0 < port < 65536:
-            try:
-                return Endpoint(Kind(link), str(IPv4Address(host)), port)
-            except ValueError:
-                pass
+            with suppress(ValueError):
+                # Made anew, because msgpack's `true` passes for an integer.
+                return Endpoint(Kind(int(link)), str(IPv4Address(host)), int(port))
     raise Malformed("not an address")

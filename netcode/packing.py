@@ -1,9 +1,15 @@
 """msgpack with limits, for bytes that somebody else wrote."""
 
-import unicodedata
+import re
 from typing import Any
 
 import msgpack
+
+# Listed, because Unicode's categories differ between Pythons, and names stand in match headers.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ud800-\uf8ff"
+    r"\ufeff\ufff9-\uffff\U000e0000-\U0010ffff]"
+)
 
 
 class Malformed(ValueError):
@@ -25,5 +31,4 @@ def unpack(data: bytes) -> Any:
 
 def printable(text: str, limit: int) -> str:
     """Somebody's text, cut to `limit` and without control or invisible characters."""
-    visible = (c for c in text[: limit * 4] if unicodedata.category(c)[0] != "C")
-    return " ".join("".join(visible).split())[:limit]
+    return " ".join(_UNPRINTABLE.sub("", text[: limit * 4]).split())[:limit].rstrip()

@@ -67,9 +67,8 @@ class Peer(Generic[State]):
         self._closing_until = float("inf")
         if record:
             self._has_quit = any(e.command == QUIT for e in self._mine.extend(record[slot]))
-        self._acknowledged = self._mine.frontier
-        if record:
             self._take(record[1 - slot])
+        self._acknowledged = self._mine.frontier
 
     @property
     def paused_for(self) -> float:
@@ -151,9 +150,6 @@ class Peer(Generic[State]):
                 self.on_entry(1 - self.slot, entry)
             if entry.command.kind not in RESERVED:
                 self.timeline.roll_back(entry.tick)
-            # Both sides must close the tick of a quit, to end on the same state.
-            while entry.command == QUIT and self._mine.frontier < entry.tick:
-                self._close_tick()
 
     def _judge(self, now: float) -> None:
         confirmed = self.timeline.confirmed
@@ -163,17 +159,26 @@ class Peer(Generic[State]):
             self.conclude(confirmed.outcome)
         elif self.pause.seconds >= PAUSE_LIMIT and not self._signer:
             self.abort("timeout")
-        if self.outcome is None and not self._has_quit:
-            return
+        if self.outcome or self._has_quit:
+            self._close(now)
 
+    def _close(self, now: float) -> None:
+        confirmed = self.timeline.confirmed
         if self.outcome and confirmed.latest_claim != self._claimed:
             self._close_tick()
-        agreed = self._acknowledged == self._mine.frontier and self._end_is_claimed()
-        patience = PARTING_SECONDS if agreed else self.linger
+        if self._acknowledged == self._mine.frontier and self._end_is_claimed():
+            patience = PARTING_SECONDS
+        elif confirmed.outcome and self._acknowledged < confirmed.tick and not self._quitting:
+            patience = PAUSE_LIMIT  # The opponent cannot know the result without my last ticks.
+        else:
+            patience = self.linger
         self._closing_until = min(self._closing_until, now + patience)
-        if now >= self._closing_until:
-            self.conclude(Outcome.highest_wins([slot != self.slot for slot in (0, 1)], "quit"))
-            self.settled = True
+        if now < self._closing_until:
+            return
+        if self.outcome is None and confirmed.game.outcome(self.timeline.state):
+            self.abort("quit")  # Unanswered, and the opponent may have confirmed that end.
+        self.conclude(Outcome.highest_wins([slot != self.slot for slot in (0, 1)], "quit"))
+        self.settled = True
 
     def _end_is_claimed(self) -> bool:
         """Whether the opponent has confirmed the same last tick, score and hash."""

@@ -58,15 +58,16 @@ class Rendezvous:
             self._beacon_at = now + (BUSY_BEACON_SECONDS if self.me.busy else BEACON_SECONDS)
             self.actions.append(Announce(self.me.encode(self._key), broadcast=True))
 
-    def hear(self, neighbour: Neighbour, opponent_is_lost: bool) -> None:
-        """Dial a beacon's source, if the opponent may be there."""
+    def hear(self, neighbour: Neighbour, working: Kind) -> None:
+        """Dial a beacon's source if the opponent may be there, on the links not yet `working`."""
         beacon, host = neighbour.beacon, neighbour.host
         if not (beacon and host and neighbour.in_my_room) or beacon.slot == self.me.slot:
             return
         mine = {self.me.connection_id, *(caller.connection_id for caller in self._callers)}
-        if beacon.connection_id in mine or (opponent_is_lost and not beacon.busy):
+        if beacon.connection_id in mine or not (working or beacon.busy):
             ports = (Kind.ZMQ, beacon.zmq_port), (Kind.UDP, beacon.udp_port)
-            self.actions += [Dial(Endpoint(link, host, port)) for link, port in ports if port]
+            wanted = [(link, port) for link, port in ports if port and link not in working]
+            self.actions += [Dial(Endpoint(link, host, port)) for link, port in wanted]
 
     def chose_another(self, neighbour: Neighbour) -> bool:
         """Whether this is the player who welcomed me, now busy with somebody else."""

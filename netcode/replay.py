@@ -105,10 +105,8 @@ def parse_replay(data: bytes) -> Replay:
         raise ReplayError("This is not a replay file.")
     replay = None
     offset = len(MAGIC)
-    # A power cut can leave zeros where the last records were to go.
-    written = len(data.rstrip(b"\0"))
     try:
-        while offset < written and (found := read_frame(data, offset, MAX_REPLAY_BYTES)):
+        while found := _whole_record(data, offset):
             if replay is None:
                 replay = begin_replay(found[0])
             else:
@@ -121,6 +119,14 @@ def parse_replay(data: bytes) -> Replay:
     except Malformed as error:
         raise ReplayError(f"This replay is damaged at byte {offset}: {error}.") from None
     return replay
+
+
+def _whole_record(data: bytes, offset: int) -> tuple[bytes, int] | None:
+    try:
+        return read_frame(data, offset, MAX_REPLAY_BYTES)
+    except Malformed:
+        # A power cut can leave zeros where the last bytes were to go.
+        return read_frame(data.rstrip(b"\0"), offset, MAX_REPLAY_BYTES)
 
 
 def _holds_a_record(data: bytes, start: int) -> bool:

@@ -25,8 +25,9 @@ from netcode.pause import PAUSE_LIMIT
 from netcode.peer import LINGER_SECONDS, Peer
 from netcode.preamble import PROTOCOL_VERSION, Datagram, Type, parse_datagram
 from netcode.proof import Signer
-from netcode.rejoin import Rejoin
+from netcode.rejoin import Latchkey, Rejoin
 from netcode.rendezvous import Rendezvous
+from netcode.replay import ReplayError
 from netcode.wire import Packet
 
 GIVE_UP_SECONDS = 5.0
@@ -54,7 +55,7 @@ class Session:
         self.on_letter: Callable[[Letter], None] | None = None
         self.connection: Connection | None = None
         self.peer: Peer[Any] | None = None
-        self.rejoin = rejoin
+        self.latchkey: Latchkey | None = None
         """What to keep on disk while a match is on."""
         self.failure: str | None = None
         """Why there will be no match, as a sentence."""
@@ -64,12 +65,13 @@ class Session:
         self._open_game = open_game
         self._entropy = entropy
         self._ticket = ticket
+        self._rejoin = rejoin
         self._agreement: Agreement | None = None
         self._introductions = Introductions()
         self._refusal: str | None = None
         self._seek_at: float | None = None
         self._patience = GIVE_UP_SECONDS
-        self._told_of_abort = self._rematch_begun = False
+        self._told_of_abort = self._rematch_begun = self._leaving = False
 
     @classmethod
     def ticketed(
@@ -95,7 +97,7 @@ class Session:
 
     def leave(self) -> None:
         """Quit a match that is on, and want no other."""
-        self.i_want_rematch = False
+        self._leaving, self.i_want_rematch = True, False
         if self.peer:
             self.peer.quit()
         if self.connection:
@@ -116,9 +118,10 @@ class Session:
 
     def update(self, now: float) -> list[Action]:
         if self._seek_at is None:
-            self._seek_at = now + (REJOIN_HEAD_START if self.rejoin else 0)
-            if self.rejoin:
-                self.rendezvous.call(self.rejoin.secret, self.rejoin.connection_id)
+            self._seek_at = now + (REJOIN_HEAD_START if self._rejoin else 0)
+            if self._rejoin:
+                latchkey = self._rejoin.latchkey
+                self.rendezvous.call(latchkey.secret, latchkey.connection_id)
         if self.connection is None and now >= self._seek_at:
             self._seek_at = float("inf")
             self.rendezvous.seek()
@@ -130,8 +133,8 @@ class Session:
     def _hear_beacon(self, datagram: Datagram, host: str | None, now: float) -> None:
         neighbour = self.rendezvous.neighbours.hear(datagram, host, now)
         connection = self.connection
-        lost = connection is not None and now - connection.heard_at > TRUST_SECONDS
-        self.rendezvous.hear(neighbour, opponent_is_lost=lost)
+        working = connection.failover.heard(now, TRUST_SECONDS) if connection else NO_LINKS
+        self.rendezvous.hear(neighbour, working)
         if connection and not connection.answered and self.rendezvous.chose_another(neighbour):
             self._start_over()
 
@@ -155,10 +158,14 @@ class Session:
         self.connection = connection = Connection(channel, self.links, now)
         self._introductions = Introductions()
         self._patience = GIVE_UP_SECONDS
-        if peer and earlier and self.rejoin and not self._rematch_begun:
+        if self._rejoin and not (
+            called and channel.connection_id == self._rejoin.latchkey.connection_id
+        ):
+            self._rejoin = None  # Somebody else has come first.
+        if peer and earlier and self.latchkey and not self._rematch_begun:
             connection.first_arrivals = earlier.first_arrivals
             connection.post(Resume(peer.header, tuple(h.span() for h in peer.histories)))
-            self.rendezvous.listen(self.rejoin.secret)
+            self.rendezvous.listen(self.latchkey.secret)
         elif self._ticket is None:
             self._agreement = Agreement(self.me, self._open_game, self._entropy)
             if not called:
@@ -176,41 +183,37 @@ class Session:
             case Abort(reason):
                 if self.peer and not self._agreement and not self.peer.header.signing_keys:
                     self.peer.abort(reason)
-            case Resume() if self._agreement and self.rejoin and not self.peer:
-                self._resume(letter, self.rejoin, now)
+            case Resume() if self._rejoin:
+                self._resume(letter, self._rejoin, now)
             case _ if agreement := self._agreement:
                 if answer := agreement.answer(letter):
                     connection.post(answer)
                 self._refusal = agreement.refusal
                 if agreement.header:
-                    channel = connection.channel
-                    self._begin(
-                        agreement.header, now, Rejoin(channel.connection_id, channel.secret)
-                    )
+                    latchkey = Latchkey(connection.channel.connection_id, connection.channel.secret)
+                    self._begin(agreement.header, now, latchkey)
 
     def _resume(self, letter: Resume, rejoin: Rejoin, now: float) -> None:
         try:
             rejoin.check(letter)
-            if letter.header.rules.players != 2:
-                raise Foul("sent the record of another match")
-            self._begin(
-                letter.header, now, Rejoin(rejoin.connection_id, rejoin.secret), letter.spans
-            )
+            self._begin(letter.header, now, rejoin.latchkey, letter.spans)
         except Foul as foul:
             self.failure = f"The match cannot be rejoined: the opponent {foul}."
-        except RulesError as error:
-            self.failure = str(error)
+        except (ReplayError, RulesError) as error:
+            self.failure = f"The match cannot be rejoined. {error}"
 
     def _begin(
-        self, header: Header, now: float, rejoin: Rejoin | None, record: Sequence[Span] = ()
+        self, header: Header, now: float, latchkey: Latchkey | None, record: Sequence[Span] = ()
     ) -> None:
         signer = self._ticket[1] if self._ticket else None
         self.peer = Peer(self._open_game(header.rules), header, self.me.slot, now, signer, record)
-        self.rejoin = rejoin
-        self._agreement = self.they_want_rematch = None
+        self.latchkey = latchkey
+        self._agreement = self._rejoin = self.they_want_rematch = None
         self.i_want_rematch = self._told_of_abort = self._rematch_begun = False
-        if rejoin:
-            self.rendezvous.listen(rejoin.secret)
+        if latchkey:
+            self.rendezvous.listen(latchkey.secret)
+        if self._leaving:
+            self.peer.quit()
 
     def _converse(self, connection: Connection, now: float) -> list[Action]:
         if self._ticket and not self.peer and connection.answered:
@@ -239,13 +242,13 @@ class Session:
             self._told_of_abort = True
             connection.post(Abort(peer.outcome.reason))
         self.rendezvous.stop()
-        if self.rejoin and peer.settled and self.i_want_rematch and self.they_want_rematch:
+        if self.latchkey and peer.settled and self.i_want_rematch and self.they_want_rematch:
             # A rematch has new keys, from a handshake that only these two can make.
             self._rematch_begun = True
             if self.me.slot == 0:
-                self.rendezvous.listen(self.rejoin.secret)
+                self.rendezvous.listen(self.latchkey.secret)
             else:
-                self.rendezvous.call(self.rejoin.secret, self.rejoin.connection_id)
+                self.rendezvous.call(self.latchkey.secret, self.latchkey.connection_id)
 
     def _start_over(self) -> None:
         """The handshake led to no match. Look again, unless this was to be a rematch."""

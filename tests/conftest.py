@@ -16,7 +16,8 @@ pytest_plugins = [
     "tests.support.lobbies",
     "tests.support.network",
     "tests.support.postgres",
-    "tests.support.programs", "tests.support.turns",
+    "tests.support.programs",
+    "tests.support.turns",
 ]
 
 

@@ -1,6 +1,5 @@
 """The link that needs no socket: each player appends to a file in a folder that both can see."""
 
-import os
 import re
 import secrets
 import statistics
@@ -24,6 +23,7 @@ POLL_SECONDS = 0.004
 IDLE_POLL_SECONDS = 0.03
 SWEEP_SECONDS = 0.25
 QUIET_SECONDS = 3.0
+FORGET_SECONDS = 60.0
 MAX_FILES = 1024
 QUIET_FILES_A_SWEEP = 32
 ROUND_TRIPS_NEEDED = 3
@@ -33,8 +33,9 @@ ROUND_TRIPS_NEEDED = 3
 class _Writer:
     """Somebody else's file. It is yesterday's until it answers one of my pings."""
 
+    name: str
     tail: Tail
-    grew_at: float
+    grew_at: float = float("-inf")
     read_at: float = 0.0
     round_trips: deque[float] = field(default_factory=lambda: deque(maxlen=7))
     playable: bool = False
@@ -51,6 +52,7 @@ class FolderLink(Link):
         """In seconds, once another player has answered."""
         self.problem: str | None = None
         """Why the latest write failed."""
+        self._key = key
         self._prefix = f"swars-{derive(key, 'folder')[:6].hex()}-"
         self._outgoing: deque[bytes] = deque(maxlen=256)
         self._incoming: deque[bytes] = deque(maxlen=2048)
@@ -87,7 +89,7 @@ class FolderLink(Link):
             if now >= sweep_at:
                 sweep_at = now + SWEEP_SECONDS
                 self._outgoing.append(_record("ping", self._file.name, round(now * 1000)))
-                due += self._sweep()
+                due += self._sweep(now)
             for writer in due:
                 self._read(writer)
             self._write()
@@ -98,19 +100,17 @@ class FolderLink(Link):
                 return
             time.sleep(0.05)
 
-    def _sweep(self) -> list[_Writer]:
+    def _sweep(self, now: float) -> list[_Writer]:
         """Look for new files, and return the quiet ones whose turn it is to be read."""
         ours = re.compile(re.escape(self._prefix) + r"[0-9a-f]{16}\.link")
-        with suppress(OSError), os.scandir(self.folder) as listing:
-            for entry in listing:
-                if (
-                    ours.fullmatch(entry.name)
-                    and entry.name != self._file.name
-                    and entry.name not in self._writers
-                    and entry.is_file(follow_symlinks=False)
-                    and len(self._writers) < MAX_FILES
-                ):
-                    self._writers[entry.name] = _Writer(Tail(Path(entry)), float("-inf"))
+        with suppress(OSError):
+            listed = {path.name for path in self.folder.iterdir() if ours.fullmatch(path.name)}
+            for name in self._writers.keys() - listed:
+                if now - self._writers[name].grew_at > FORGET_SECONDS:
+                    del self._writers[name]
+            for name in listed - self._writers.keys() - {self._file.name}:
+                if len(self._writers) < MAX_FILES:
+                    self._writers[name] = _Writer(name, Tail(self.folder / name))
         return sorted(self._writers.values(), key=lambda w: w.read_at)[:QUIET_FILES_A_SWEEP]
 
     def _read(self, writer: _Writer) -> None:
@@ -119,6 +119,8 @@ class FolderLink(Link):
             records = writer.tail.read(now)
         except OSError:  # Locked by a virus scanner, or listed before it can be opened.
             return
+        # Answers that lay unread until now say nothing of the folder's speed.
+        watched = now - writer.grew_at < QUIET_SECONDS
         if records:
             writer.grew_at = now
         pong = None
@@ -128,17 +130,24 @@ class FolderLink(Link):
                     case ["data", bytes(datagram)] if writer.playable:
                         self._incoming.append(datagram)
                     case ["ping", str(name), int(sent_ms)]:
-                        pong = _record("pong", name, sent_ms)
-                    case ["pong", self._file.name, int(sent_ms)]:
-                        self._measure(writer, now - sent_ms / 1000)
+                        tag = self._tag(self._file.name, name, sent_ms)
+                        pong = _record("pong", name, sent_ms, tag)
+                    case ["pong", self._file.name as name, int(sent_ms), bytes(tag)]:
+                        if watched and tag == self._tag(writer.name, name, sent_ms):
+                            self._measure(writer, sent_ms / 1000, now)
         if pong:
             self._outgoing.append(pong)
 
-    def _measure(self, writer: _Writer, round_trip: float) -> None:
-        writer.round_trips.append(max(round_trip, 0.0))
+    def _tag(self, answerer: str, asker: str, sent_ms: int) -> bytes:
+        return derive(self._key, "pong", pack((answerer, asker, sent_ms)))[:8]
+
+    def _measure(self, writer: _Writer, sent_at: float, now: float) -> None:
+        writer.round_trips.append(max(now - sent_at, 0.0))
         if len(writer.round_trips) >= ROUND_TRIPS_NEEDED:
-            self.round_trip = statistics.median(writer.round_trips)
-            writer.playable |= self.round_trip <= MAX_ROUND_TRIP
+            round_trip = statistics.median(writer.round_trips)
+            writer.playable |= round_trip <= MAX_ROUND_TRIP
+            if writer.playable or not any(each.playable for each in self._writers.values()):
+                self.round_trip = round_trip
 
     def _write(self) -> None:
         if not (data := b"".join(_drain(self._outgoing))):

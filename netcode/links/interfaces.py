@@ -1,8 +1,10 @@
 """This computer's IPv4 addresses, and UDP sockets that never raise."""
 
 import socket
+import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import IPv4Interface, ip_address
 
 import ifaddr
@@ -15,12 +17,7 @@ MAX_BURST = 256
 
 
 def interfaces(bind: str = ANY) -> list[IPv4Interface]:
-    found = [
-        IPv4Interface(f"{ip.ip}/{ip.network_prefix}")
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str)
-    ]
+    found = list(_listed(int(time.monotonic())))
     if bind == ANY:
         return found
     # All of 127.0.0.0/8 is this computer's, though only one address is listed.
@@ -29,6 +26,16 @@ def interfaces(bind: str = ANY) -> list[IPv4Interface]:
         for interface in found
         if str(interface.ip) == bind or (interface.is_loopback and ip_address(bind).is_loopback)
     ][:1]
+
+
+@lru_cache(maxsize=1)
+def _listed(second: int) -> tuple[IPv4Interface, ...]:
+    """Asked once a second at most: it takes milliseconds on Windows, and can fail there."""
+    try:
+        ips = [ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
+    except OSError:
+        return ()
+    return tuple(IPv4Interface(f"{i.ip}/{i.network_prefix}") for i in ips if isinstance(i.ip, str))
 
 
 def own_hosts(bind: str = ANY) -> list[str]:

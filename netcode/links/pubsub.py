@@ -1,6 +1,7 @@
 """The standard link: ZeroMQ PUB/SUB, with the connection id as the topic."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import zmq
@@ -12,6 +13,8 @@ from netcode.links.zeromq import Sockets, ZmqSocket, frames
 from netcode.preamble import OPEN
 
 DIAL_SECONDS = 4.0
+REMEMBER_SECONDS = 600.0
+"""For a route on which the opponent has been heard."""
 REBUILD_SECONDS = 8.0
 """A dialled SUB that was sent an oversized frame, or was refused, stays dead until rebuilt."""
 PORT_ATTEMPTS = 20
@@ -67,7 +70,7 @@ class PubSubLink(Link):
             for datagram in frames(route.subscriber):
                 route.heard_at = now
                 if self._route.is_opponents(datagram):
-                    route.wanted_until = float("inf")
+                    route.wanted_until = now + REMEMBER_SECONDS
                     self._route.note_opponent(route, now)
                 received.append(datagram)
         for address, route in list(self._dialled.items()):
@@ -75,17 +78,14 @@ class PubSubLink(Link):
                 self._hang_up(address)
             elif now - route.heard_at > REBUILD_SECONDS:
                 self._hang_up(address)
-                self._connect(address, now).wanted_until = route.wanted_until
+                self._connect(address, now, route.wanted_until)
         return received
 
     def dial(self, address: Address, now: float) -> None:
         if route := self._dialled.get(address):
             route.wanted_until = max(route.wanted_until, now + DIAL_SECONDS)
-        elif address[1] < 65535:
-            if len(self._dialled) == MAX_ROUTES:
-                others = (a for a, r in self._dialled.items() if r is not self._route.current)
-                self._hang_up(min(others, key=lambda a: self._dialled[a].wanted_until))
-            self._connect(address, now)
+        elif address[1] < 65535 and len(self._dialled) < MAX_ROUTES:
+            self._connect(address, now, now + DIAL_SECONDS)
 
     def focus(self, connection_id: bytes | None) -> None:
         self._route.focus(connection_id)
@@ -120,13 +120,13 @@ class PubSubLink(Link):
                 if not attempts:
                     raise
 
-    def _connect(self, address: Address, now: float) -> _Route:
-        publisher = self._sockets.connect(zmq.PUB, (address[0], address[1] + 1))
-        subscriber = self._sockets.connect(zmq.SUB, address)
-        for topic in self._topics:
-            subscriber.subscribe(topic)
-        route = self._dialled[address] = _Route(publisher, subscriber, now + DIAL_SECONDS, now)
-        return route
+    def _connect(self, address: Address, now: float, wanted_until: float) -> None:
+        with suppress(zmq.ZMQError):  # Out of descriptors, say. The address is dialled again.
+            publisher = self._sockets.connect(zmq.PUB, (address[0], address[1] + 1))
+            subscriber = self._sockets.connect(zmq.SUB, address)
+            for topic in self._topics:
+                subscriber.subscribe(topic)
+            self._dialled[address] = _Route(publisher, subscriber, wanted_until, now)
 
     def _hang_up(self, address: Address) -> None:
         route = self._dialled.pop(address)

@@ -24,7 +24,7 @@ class Tail:
 
     def read(self, now: float) -> list[bytes]:
         """The records added since the last call; at first, the last few. May raise OSError."""
-        with self._path.open("rb", buffering=0) as file:
+        with open(self._path, "rb", buffering=0, opener=_open_plain_file) as file:
             if self._offset is None:
                 self._offset = max(file.seek(0, os.SEEK_END) - LOOK_BACK_BYTES, 0)
                 self._bad_since = float("-inf")
@@ -52,3 +52,8 @@ class Tail:
             records.append(record)
         self._offset += position
         return records
+
+
+def _open_plain_file(path: str, flags: int) -> int:
+    """Somebody may have put a link or a pipe in its place since it was listed."""
+    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOFOLLOW", 0))

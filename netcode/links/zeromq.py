@@ -2,11 +2,12 @@
 
 import hmac
 from collections.abc import Iterator
+from ipaddress import IPv4Address
 
 import zmq
 
 from netcode.keys import derive
-from netcode.links.interfaces import ANY, MAX_BURST
+from netcode.links.interfaces import ANY, MAX_BURST, interfaces
 from netcode.links.link import Address
 
 ZmqSocket = zmq.Socket[bytes]
@@ -22,7 +23,6 @@ _OPTIONS = {
     zmq.SNDHWM: 128,
     zmq.RCVHWM: 256,
 }
-_USER = b"player"
 _READABLE = int(zmq.POLLIN)
 
 
@@ -30,12 +30,13 @@ class Sockets:
     """A context whose sockets talk only to holders of `key`. Belongs to one thread at a time.
 
     ZeroMQ caps a frame but not a message of many frames, so strangers must not connect at all.
-    The password is no secret from an eavesdropper; the channel does not depend on it.
+    A password names the host that was dialled, so a stranger who gets itself dialled learns none
+    that is good here. It is no secret from an eavesdropper; the channel does not depend on it.
     """
 
     def __init__(self, key: bytes, bind: str, max_frame: int) -> None:
         self._context = zmq.Context()
-        self._password = derive(key, "zeromq")[:16].hex().encode()
+        self._key = key
         self._bind = bind
         self._max_frame = max_frame
         self.gate: ZmqSocket = self._context.socket(zmq.REP)
@@ -53,8 +54,10 @@ class Sockets:
         return made, int(made.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
 
     def connect(self, kind: int, address: Address) -> ZmqSocket:
+        """May raise ZMQError."""
         made = self._new(kind)
-        made.plain_username, made.plain_password = _USER, self._password
+        made.plain_username = host = address[0].encode()
+        made.plain_password = self._password(host)
         if kind == zmq.PUB:
             made.immediate = 1  # Or it saves up stale messages while it is not connected.
         source = "" if self._bind == ANY else f"{self._bind}:0;"
@@ -66,12 +69,27 @@ class Sockets:
         for _ in range(MAX_BURST):
             if not _is_readable(self.gate):
                 return
-            version, request, *rest = self.gate.recv_multipart()
-            status = b"200" if hmac.compare_digest(rest[-1], self._password) else b"400"
+            version, request, _, source, *_, dialled, password = self.gate.recv_multipart()
+            known = hmac.compare_digest(password, self._password(dialled))
+            status = b"200" if known and self._may_be_me(dialled, source) else b"400"
             self.gate.send_multipart([version, request, status, b"", b"", b""])
 
     def close(self) -> None:
         self._context.destroy(linger=0)
+
+    def _password(self, host: bytes) -> bytes:
+        return derive(self._key, "zeromq", host)[:16].hex().encode()
+
+    def _may_be_me(self, dialled: bytes, source: bytes) -> bool:
+        """One of my addresses, or one beyond my networks, from which a port may be forwarded."""
+        try:
+            host = IPv4Address(dialled.decode())
+        except ValueError:
+            return False
+        mine = interfaces(self._bind)
+        if any(host == each.ip for each in mine) or (host.is_loopback and self._bind == ANY):
+            return True
+        return dialled != source and not any(host in each.network for each in mine)
 
     def _new(self, kind: int) -> ZmqSocket:
         made: ZmqSocket = self._context.socket(kind)

@@ -4,6 +4,7 @@ import signal
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from netcode.game import TICK_RATE
 from swars.client.launch import launch
@@ -16,8 +17,10 @@ LOOK_SECONDS = 0.02
 
 def play_without_display(request: Request) -> Snapshot:
     interrupts: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda received, _: interrupts.append(received))
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        if number and not (name == "SIGHUP" and signal.getsignal(number) is signal.SIG_IGN):
+            signal.signal(number, lambda received, _: interrupts.append(received))
     runner = launch(request)
     commentator = Commentator()
     while runner.running and not interrupts and not (snapshot := runner.snapshot).report:
@@ -37,8 +40,9 @@ class Commentator:
 
     def tell(self, snapshot: Snapshot) -> None:
         stream = sys.stderr if snapshot.phase is Phase.FAILED else sys.stdout
-        for line in self._news(self._told, snapshot):
-            print(line, file=stream)
+        with suppress(OSError):  # A closed pipe or terminal must not leave the opponent waiting.
+            for line in self._news(self._told, snapshot):
+                print(line, file=stream)
         self._told = snapshot
 
     def _news(self, before: Snapshot, now: Snapshot) -> Iterator[str]:

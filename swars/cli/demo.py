@@ -23,7 +23,7 @@ def demo(score_to: ScoreToOption = None) -> None:
         reports = [Path(scratch, f"{name}.json") for name, _ in BOTS]
         players = [_start(slot, room, score_to, reports[slot]) for slot in (0, 1)]
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: players[0].terminate())
+            signal.signal(number, lambda *_: _stop(players))
         for player in players:
             player.wait()
         if not all(path.exists() for path in reports):
@@ -46,6 +46,13 @@ def _start(slot: int, room: str, score_to: int | None, report: Path) -> subproce
         stdout=subprocess.DEVNULL if slot else None,
         env={**os.environ, "SWARS_HOME": str(report.parent)},
     )
+
+
+def _stop(players: list[subprocess.Popen[bytes]]) -> None:
+    # On Windows `terminate` kills outright, and the console's Ctrl+C has reached them already.
+    if sys.platform != "win32":
+        for player in players:
+            player.terminate()
 
 
 def _compare(*reports: dict[str, Any]) -> None:

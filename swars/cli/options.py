@@ -57,7 +57,9 @@ def checked_peer(text: str | None) -> tuple[str, int | None] | None:
     if text is None:
         return None
     host, colon, port = text.strip().partition(":")
-    if not host or (colon and not (port.isdecimal() and 0 < int(port[:6]) <= MAX_PORT)):
+    if not host or (
+        colon and not (port.isdecimal() and len(port) < 6 and 0 < int(port) <= MAX_PORT)
+    ):
         raise BadParameter("give HOST or HOST:PORT, as in 192.168.1.7:29170.", param_hint="--peer")
     return host, int(port) if colon else None
 

@@ -11,8 +11,8 @@ from filelock import FileLock
 
 from netcode.keys import derive
 from netcode.pause import PAUSE_LIMIT
-from netcode.rejoin import Rejoin
-from netcode.replay import ReplayError, load_replay
+from netcode.rejoin import Latchkey, Rejoin
+from netcode.replay import load_replay
 from swars.client.home import replay_folder
 from swars.client.request import Request
 
@@ -40,13 +40,13 @@ class Bookmark:
                     return bookmark, rejoin
         return None
 
-    def save(self, request: Request, key: bytes, rejoin: Rejoin) -> None:
+    def save(self, request: Request, key: bytes, latchkey: Latchkey) -> None:
         """Where this fails the match goes on, and cannot be rejoined."""
         contents = {
             "version": VERSION,
             "place": _place(request, key),
-            "connection": rejoin.connection_id.hex(),
-            "secret": rejoin.secret.hex(),
+            "connection": latchkey.connection_id.hex(),
+            "secret": latchkey.secret.hex(),
         }
         with suppress(OSError):
             self._lock.acquire()
@@ -71,10 +71,8 @@ class Bookmark:
                     if _age(self.replay) > STALE_SECONDS:
                         self.discard()
                     elif found == place:
-                        replay = None
-                        with suppress(ReplayError):
-                            replay = load_replay(self.replay)
-                        return Rejoin(bytes.fromhex(id_), bytes.fromhex(secret), replay)
+                        latchkey = Latchkey(bytes.fromhex(id_), bytes.fromhex(secret))
+                        return Rejoin(latchkey, load_replay(self.replay))
         self.release()
         return None
 

@@ -15,7 +15,7 @@ from netcode.letters import Endpoint, Letter
 from netcode.links.bundle import Bundle
 from netcode.links.link import Kind, Link
 from netcode.pause import PAUSE_LIMIT
-from netcode.peer import Peer
+from netcode.peer import LINGER_SECONDS, Peer
 from netcode.session import Session
 from swars.client.report import NetReport, Report
 from swars.client.request import Request
@@ -42,10 +42,10 @@ class DuelDriver(Driver):
         self.bundle = Bundle(session, links, discovery, standing)
         self.seat: Seat | None = None
         self._seated: Peer[Any] | None = None
-        self._matches = 0
         self._began_at: float | None = None
         self._piloted_tick = 0
         self._quitting = False
+        self._leave_at: float | None = None
         self._report: Report | None = None
         self._endnotes: tuple[str, ...] = ()
         self._notices: list[str] = []
@@ -99,10 +99,10 @@ class DuelDriver(Driver):
 
     def _sit(self, peer: Peer[Any]) -> Seat:
         self._seated, self._report, self._piloted_tick = peer, None, -1
-        self._matches += 1
         if self.request.trace:
             peer.on_entry = partial(_trace_entry, peer.slot)
-        seat = self.new_seat(peer, replay_path(self.request, peer.header, peer.slot, self._matches))
+        replay = replay_path(self.request, peer.header, peer.slot, rematch=self.seat is not None)
+        seat = self.new_seat(peer, replay)
         if seat.problem:
             self.notify(seat.problem)
         return seat
@@ -117,7 +117,10 @@ class DuelDriver(Driver):
         if limit is not None and waited >= limit and not self.session.connection:
             lines = f"No opponent came within {limit:g} s.", *lines[1:]
             return Snapshot(Phase.FAILED, lines=lines, report=self._no("timeout"))
-        report = self._no("quit") if self._quitting else None
+        if self._quitting and self._leave_at is None:
+            # An agreement under way is seen through and forfeited, or the opponent would wait.
+            self._leave_at = now + (LINGER_SECONDS if self.session.connection else 0)
+        report = self._no("quit") if self._leave_at is not None and now >= self._leave_at else None
         return Snapshot(Phase.WAITING, lines=lines, notice=self._notice(now), report=report)
 
     def _no(self, reason: str) -> Report:
@@ -134,8 +137,8 @@ class DuelDriver(Driver):
         net = self._net_status(connection) if connection else None
         if peer.outcome is None:
             phase, pause_left = Phase.COUNTDOWN if timeline.tick < 0 else Phase.PLAYING, None
-            if peer.pause.held and peer.paused_for >= SHOW_PAUSE_AFTER:
-                phase, pause_left = Phase.PAUSED, max(PAUSE_LIMIT - peer.paused_for, 0)
+            if peer.pause.held and peer.pause.seconds >= SHOW_PAUSE_AFTER:
+                phase, pause_left = Phase.PAUSED, max(PAUSE_LIMIT - peer.pause.seconds, 0)
             return Snapshot(phase, stage, notice=self._notice(now), net=net, pause_left=pause_left)
         if peer.settled and self._report is None:
             self._report = seat.finish(peer.outcome, self._net_report(peer))

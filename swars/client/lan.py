@@ -44,8 +44,8 @@ class LanDriver(DuelDriver):
         links = network_links(request, key)
         self._folder, folder_problem = _open_folder(request, key, is_only_link=not networked)
         self._folder_told: set[str] = set()
-        found = Bookmark.find(request, key)
-        self._bookmark, rejoin = found if found else (None, None)
+        self._bookmark: Bookmark | None
+        self._bookmark, rejoin = Bookmark.find(request, key) or (None, None)
         super().__init__(
             request,
             Session(me, key, open_game, rejoin),
@@ -102,8 +102,8 @@ class LanDriver(DuelDriver):
             copy_to = self._gallery.write
         seat = Seat(self.request, peer.header, peer.slot, peer.timeline.confirmed, replay, copy_to)
         self._bookmark = Bookmark(replay)
-        if self.session.rejoin and seat.replay:
-            self._bookmark.save(self.request, self._key, self.session.rejoin)
+        if self.session.latchkey and seat.replay:
+            self._bookmark.save(self.request, self._key, self.session.latchkey)
         return seat
 
     def _publish_ports(self, links: list[Link]) -> None:

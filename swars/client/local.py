@@ -23,7 +23,6 @@ class LocalDriver(Driver):
     def __init__(self, request: Request, header: Header | None = None) -> None:
         self._request = request
         self._rules = header.rules if header else request.rules()
-        self._matches = 0
         self._ticker: Ticker | None = None
         self._report: Report | None = None
         self._begin(header or self._new_header())
@@ -80,10 +79,9 @@ class LocalDriver(Driver):
     def _begin(self, header: Header) -> None:
         game = open_game(header.rules)
         histories = [History(game.validate) for _ in range(game.players)]
-        self._matches += 1
         self._outboxes = [Outbox(history, game.validate) for history in histories]
         self._played = Playback(game, header.seed, histories)
-        replay = replay_path(self._request, header, 0, self._matches)
+        replay = replay_path(self._request, header, 0, rematch=self._report is not None)
         self._seat = Seat(self._request, header, 0, self._played, replay)
         self._pilots = [self._seat.autopilot] + [
             self._seat.mode.new_bot(game, slot, self._request.opponent, header.seed).act

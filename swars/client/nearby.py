@@ -4,9 +4,11 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
+from netcode.beacon import Beacon
 from netcode.discovery import Discovery
 from netcode.keys import room_key
 from netcode.links.interfaces import ANY
+from netcode.links.link import Address
 from netcode.neighbours import Neighbours
 from netcode.packing import Malformed
 from netcode.preamble import Type, parse_datagram
@@ -35,16 +37,18 @@ class Nearby:
         self._discovery = Discovery(bind or ANY)
         self._neighbours = Neighbours(self.key)
 
+    def galleries(self) -> list[tuple[bytes, Address]]:
+        """Where each player of a running match in my room publishes it, by connection id."""
+        return sorted(
+            (beacon.connection_id, (host, beacon.watch_port))
+            for beacon, host, in_my_room in self._heard()
+            if in_my_room and beacon.busy and beacon.watch_port
+        )
+
     def games(self) -> list[NearbyGame]:
         """Each waiting player, and each running match once."""
-        now = time.perf_counter()
-        for data, host in self._discovery.receive():
-            with suppress(Malformed):
-                if (datagram := parse_datagram(data)).type == Type.BEACON:
-                    self._neighbours.hear(datagram, host, now)
         games: dict[bytes, NearbyGame] = {}
-        heard = [(n.beacon, n.host, n) for n in self._neighbours.around(now) if n.beacon and n.host]
-        for beacon, host, neighbour in sorted(heard, key=lambda found: found[0].slot):
+        for beacon, host, in_my_room in sorted(self._heard(), key=lambda found: found[0].slot):
             game = NearbyGame(
                 beacon.name,
                 beacon.slot,
@@ -53,10 +57,19 @@ class Nearby:
                 beacon.zmq_port or beacon.udp_port,
                 beacon.watch_port,
                 beacon.busy,
-                not neighbour.in_my_room,
+                not in_my_room,
             )
             games.setdefault(beacon.connection_id if beacon.busy else beacon.instance, game)
         return sorted(games.values(), key=lambda game: (game.busy, game.name, game.host, game.port))
 
     def close(self) -> None:
         self._discovery.close()
+
+    def _heard(self) -> list[tuple[Beacon, str, bool]]:
+        now = time.perf_counter()
+        for data, host in self._discovery.receive():
+            with suppress(Malformed):
+                if (datagram := parse_datagram(data)).type == Type.BEACON:
+                    self._neighbours.hear(datagram, host, now)
+        around = self._neighbours.around(now)
+        return [(n.beacon, n.host, n.in_my_room) for n in around if n.beacon and n.host]

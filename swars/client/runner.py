@@ -3,6 +3,7 @@
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from queue import SimpleQueue
 from threading import Thread
@@ -90,9 +91,10 @@ class Runner:
                 self.snapshot = self._driver.update(time.perf_counter())
         except Exception as error:  # A plug-in's fault, or ours: the front end must hear of it.
             line = f"The match stopped on an internal error: {error!r}. Please report it."
-            stage = self.snapshot.stage
-            player = (stage.slot or 0) + 1 if stage else 1
-            report = Report(player, None, None, Result.ABORTED, "error")
+            report = Report(1, None, None, Result.ABORTED, "error")
+            if stage := self.snapshot.stage:
+                player = (stage.slot or 0) + 1
+                report = replace(report, player=player, mode=stage.mode.name, score=stage.score)
             self.snapshot = Snapshot(Phase.FAILED, lines=(line,), report=report)
         finally:
             self._driver.close()

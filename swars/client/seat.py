@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -64,18 +65,13 @@ class Seat:
         """Call once a tick of play."""
         return self._autopilot.act(state) if self._autopilot else ()
 
-    def stage(self, state: object, tick: int, ticked_at: float) -> Stage:
+    def stage(self, state: object, tick: int, due_at: float) -> Stage:
         """Bring the replay up to date, and describe the match."""
         if not self._finished:
             self._recorder.update()
         self._log.update()
-        header, game, score, log = (
-            self.header,
-            self._played.game,
-            self._log.score,
-            self._log.changes,
-        )
-        return Stage(header, self.mode, game, self.slot, state, tick, ticked_at, score, log)
+        game, score, changes = self._played.game, self._log.score, self._log.changes
+        return Stage(self.header, self.mode, game, self.slot, state, tick, due_at, score, changes)
 
     def finish(self, outcome: Outcome, net: NetReport | None = None) -> Report:
         self._recorder.finish(outcome)
@@ -118,11 +114,10 @@ class Seat:
             self.close()
 
 
-def replay_path(request: Request, header: Header, slot: int, number: int) -> Path:
-    """`number` counts the matches of one run, so that a rematch keeps the earlier replay."""
-    if request.record:
-        stem = request.record.stem
-        return request.record if number == 1 else request.record.with_stem(f"{stem}-{number}")
+def replay_path(request: Request, header: Header, slot: int, rematch: bool) -> Path:
+    if record := request.record:
+        numbered = (record.with_stem(f"{record.stem}-{number}") for number in count(2))
+        return next(path for path in numbered if not path.exists()) if rematch else record
     # No name of a player or a mode: somebody else chose those.
     date = time.strftime("%Y-%m-%d-%H%M%S", time.localtime(header.date))
     return replay_folder() / f"{date}-{header.match_id[:3].hex()}-p{slot + 1}.swars"

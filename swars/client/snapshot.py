@@ -18,7 +18,7 @@ class Phase(Enum):
     PAUSED = auto()
     ENDED = auto()
     FAILED = auto()
-    """No match was played; `Snapshot.lines` says why."""
+    """There is no match, or no longer; `Snapshot.lines` says why."""
 
 
 class Quality(Enum):

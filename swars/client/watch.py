@@ -4,9 +4,9 @@ import time
 from typing import Any
 
 from netcode.game import TICK_RATE, Command, Outcome, Result, RulesError
-from netcode.links.link import Address
 from netcode.pacing import Ticker
 from netcode.playback import Playback
+from netcode.preamble import OPEN
 from netcode.replay import Replay
 from netcode.spectator import Spectator
 from swars.client.nearby import Nearby
@@ -31,7 +31,10 @@ class WatchDriver(Driver):
     def __init__(self, request: Request) -> None:
         self._request = request
         self._bind = bind_host(request)
-        self._dialled = [(host, port + WATCH_OFFSET) for host, port in peer_addresses(request)]
+        self._dialled = [
+            (OPEN, (host, port + WATCH_OFFSET)) for host, port in peer_addresses(request)
+        ]
+        self._connection_id = OPEN
         self._nearby = Nearby(request.bind, request.room)
         self._spectator: Spectator | None = None
         self._attempts = 0
@@ -69,16 +72,16 @@ class WatchDriver(Driver):
             self._spectator.close()
 
     def _listen(self, now: float) -> None:
-        galleries: list[Address] = self._dialled or [
-            (game.host, game.watch_port)
-            for game in self._nearby.games()
-            if game.busy and game.watch_port and not game.private
+        galleries = self._dialled or [
+            gallery
+            for gallery in self._nearby.galleries()
+            if self._match is None or gallery[0] == self._connection_id
         ]
         spectator = self._spectator
         if galleries and (spectator is None or now - spectator.heard_at > RECONNECT_SECONDS):
             if spectator:
                 spectator.close()
-            gallery = galleries[self._attempts % len(galleries)]
+            self._connection_id, gallery = galleries[self._attempts % len(galleries)]
             self._attempts += 1
             spectator = Spectator(self._nearby.key, self._bind, gallery, open_game, now)
             self._spectator = spectator

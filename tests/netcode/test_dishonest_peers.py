@@ -18,7 +18,7 @@ from netcode.preamble import parse_datagram
 from netcode.proof import Signer
 from netcode.session import Session
 from netcode.wire import Chunk, Packet
-from tests.support.counting import POINT, Counting, counting_header, counting_rules, stir
+from tests.support.counting import BLOCK, POINT, Counting, counting_header, counting_rules, stir
 from tests.support.simulation import KEY, Simulation
 
 
@@ -152,6 +152,18 @@ def test_a_foul_stops_an_unrated_match_and_wins_nothing(foul, index):
     simulation.until_settled()
     assert red.peer.foul == foul
     assert red.peer.outcome == yellow.peer.outcome == Outcome((Result.ABORTED,) * 2, "foul")
+    assert red.confirmed.score == (0, 0)
+
+
+def test_a_quit_far_ahead_takes_no_tick_of_play_from_me():
+    simulation = Simulation()
+    red, yellow = simulation.until_playing()
+    simulation.run(0.2)
+    yellow.running = False
+    start, mine = red.peer.histories[1].frontier, red.peer.timeline.tick
+    send_span(simulation, Span(start, mine + 60, (Entry(mine + 5, POINT), Entry(mine + 60, QUIT))))
+    red.click(BLOCK)
+    assert simulation.until(lambda: red.peer.outcome) == pytest.approx(1, abs=0.1)
     assert red.confirmed.score == (0, 0)
 
 

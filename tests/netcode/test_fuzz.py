@@ -1,7 +1,7 @@
 """Every parser, fed bytes at random and good messages with one part replaced."""
 
 from contextlib import suppress
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import msgpack
 import pytest
@@ -27,7 +27,7 @@ from netcode.letters import (
 )
 from netcode.links.link import Kind
 from netcode.links.tail import Tail
-from netcode.packing import Malformed, pack, unpack
+from netcode.packing import Malformed, pack, printable, unpack
 from netcode.preamble import OPEN, Datagram, Type
 from netcode.replay import MAGIC, ReplayError, parse_replay
 from netcode.wire import Chunk, Envelope, Packet, Receipt, parse_envelope
@@ -123,11 +123,23 @@ def test_nothing_that_an_opponent_seals_crashes_a_session_or_scores(envelopes, l
 @given(near([pack(astuple(BEACON))]))
 @example(b"\xdd\xff\xff\xff\xff")
 @example(b"\x91" * 1100)
+@example(pack(astuple(replace(BEACON, zmq_port=True))))
 def test_a_beacon_is_well_formed_or_refused(body):
     with suppress(Malformed):
         beacon = parse_beacon(Datagram(OPEN, Type.BEACON, bytes(8) + body))
-        assert beacon.name.isprintable()
-        assert 0 <= beacon.zmq_port < 65536
+        assert beacon.name == printable(beacon.name, 24)
+        assert str(beacon.zmq_port).isdecimal()
+
+
+@given(st.text(max_size=40))
+@example("a" * 23 + " b")
+def test_a_cleaned_name_is_clean(name):
+    assert printable(printable(name, 24), 24) == printable(name, 24)
+
+
+def test_a_name_is_cleaned_alike_on_every_python():
+    new_in_unicode_15 = "\U0001fa77"
+    assert printable(f" A\x1b[2J\u202e\u200b  {new_in_unicode_15}\n", 24) == "A[2J \U0001fa77"
 
 
 @settings(max_examples=300)
@@ -137,7 +149,8 @@ def test_a_replay_plays_or_is_refused_with_a_sentence(records):
         replay = parse_replay(MAGIC + b"".join(frame(pack(record)) for record in records))
         played = replay.playback(open_game)
         played.run()
-        assert replay.outcome(played).reason.isprintable()
+        reason = replay.outcome(played).reason
+        assert reason == printable(reason, 24)
     except (ReplayError, RulesError) as error:
         assert str(error).endswith(".")
 

@@ -5,10 +5,9 @@ from dataclasses import replace
 import pytest
 
 from netcode.game import Outcome, Result
-from netcode.history import Entry, Foul
+from netcode.history import QUIT, Entry, Foul
 from netcode.letters import Resume
 from netcode.links.link import Kind
-from netcode.replay import Replay
 from tests.support.counting import POINT, counting_rules, stir
 from tests.support.simulation import Simulation
 
@@ -93,7 +92,7 @@ def test_play_resumes_after_25_seconds_with_the_clicks_made_meanwhile(senders):
     simulation.clicking(0)
     assert simulation.until(lambda: not red.peer.pause.held and not yellow.peer.pause.held) < 0.2
     simulation.run(15)
-    assert red.peer.paused_for == yellow.peer.paused_for == 0
+    assert red.peer.pause.seconds == yellow.peer.pause.seconds == 0
     assert (yellow.commands_of(0), red.commands_of(1)) == (red.clicked, yellow.clicked)
 
 
@@ -114,11 +113,10 @@ def test_dripping_ticks_does_not_prolong_a_pause():
     assert red.peer.outcome == TIMEOUT
 
 
-def crash_and_restart(simulation, slot, replay=None):
-    crashed = simulation.sides[slot]
-    crashed.running = False
+def crash_and_restart(simulation, slot):
+    rejoin = simulation.sides[slot].crash()
     simulation.run(3)
-    return simulation.start(slot, replace(crashed.session.rejoin, replay=replay))
+    return simulation.start(slot, rejoin)
 
 
 @pytest.mark.parametrize("slot", [0, 1])
@@ -142,29 +140,67 @@ def test_a_survivor_cannot_rewrite_the_match_for_a_player_who_rejoins():
     red, yellow = simulation.until_playing()
     red.click(POINT)
     simulation.run(1)
-    kept = Replay(red.peer.header, 0, [(s, h.span()) for s, h in enumerate(red.peer.histories)])
     entries = yellow.peer.histories[0]._entries
     entries[:] = [Entry(t, stir(0) if command == POINT else command) for t, command in entries]
-    restarted = crash_and_restart(simulation, 0, kept)
+    restarted = crash_and_restart(simulation, 0)
     simulation.until(lambda: restarted.session.failure)
     assert "rewrote the match" in restarted.session.failure
 
 
-def test_a_survivor_cannot_wind_the_match_back():
+@pytest.mark.parametrize(
+    ("slot", "ticks_added", "command"), [(1, -10, None), (0, 91, None), (0, 1, QUIT)]
+)
+def test_a_survivor_can_neither_wind_back_nor_play_on_for_me(slot, ticks_added, command):
     simulation = Simulation()
     red, _ = simulation.until_playing()
-    earlier = Resume(red.peer.header, tuple(history.span() for history in red.peer.histories))
-    simulation.run(1)
-    kept = Replay(red.peer.header, 0, [(s, h.span()) for s, h in enumerate(red.peer.histories)])
+    simulation.run(0.5)
+    rejoin, spans = red.crash(), [history.span() for history in red.peer.histories]
+    rejoin.check(Resume(red.peer.header, tuple(spans)))
+    frontier = spans[slot].frontier + ticks_added
+    added = (Entry(frontier, command),) if command else ()
+    spans[slot] = replace(spans[slot], frontier=frontier, entries=spans[slot].entries + added)
     with pytest.raises(Foul, match="rewrote"):
-        replace(red.session.rejoin, replay=kept).check(earlier)
+        rejoin.check(Resume(red.peer.header, tuple(spans)))
+
+
+def test_an_outage_at_the_last_point_still_lets_both_see_the_result():
+    simulation = Simulation({Kind.UDP: {"delay": 0.02}}, counting_rules(goal=1), step=0.01)
+    red, yellow = simulation.until_playing()
+    simulation.cut(Kind.UDP, senders=(0,))
+    yellow.click(POINT)
+    simulation.run(10)
+    assert (red.peer.outcome.reason, red.peer.settled) == ("score", False)
+    simulation.cut(Kind.UDP, False)
+    assert simulation.until_settled() < 0.5
+    assert red.ending == yellow.ending
+
+
+def test_quitting_unheard_after_a_predicted_win_is_no_loss():
+    simulation = Simulation({Kind.UDP: {"delay": 0.02}}, counting_rules(goal=1), step=0.01)
+    red, yellow = simulation.until_playing()
+    simulation.cut(Kind.UDP, senders=(0,))
+    yellow.click(POINT)
+    simulation.run(1)
+    yellow.session.leave()
+    simulation.until(lambda: yellow.peer.settled)
+    assert red.peer.outcome.results == (Result.LOSS, Result.WIN)
+    assert yellow.peer.outcome == Outcome((Result.ABORTED,) * 2, "quit")
+
+
+@pytest.mark.parametrize("slot", [0, 1])
+def test_leaving_while_the_match_is_being_agreed_forfeits_it_at_once(slot):
+    simulation = Simulation({Kind.UDP: {"delay": 0.05}})
+    simulation.until(lambda: simulation.sides[slot].session.connection)
+    simulation.sides[slot].session.leave()
+    assert simulation.until_settled() < 1
+    assert simulation.sides[1 - slot].peer.outcome.results[slot] is Result.LOSS
 
 
 def test_with_no_survivor_both_start_afresh():
     simulation = Simulation()
     red, yellow = simulation.until_playing()
     for slot, crashed in enumerate((red, yellow)):
-        simulation.start(slot, crashed.session.rejoin)
+        simulation.start(slot, crashed.crash())
     fresh, other = simulation.until_playing()
     assert fresh.peer.header == other.peer.header != red.peer.header
 

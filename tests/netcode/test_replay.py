@@ -42,6 +42,12 @@ def test_a_replay_cut_anywhere_after_its_header_opens_as_far_as_it_goes(recorded
     assert verify(parse_replay(data[:400]))[0] == Outcome((Result.ABORTED,) * 2, "unfinished")
 
 
+def test_zeros_after_a_cut_are_no_damage(recorded):
+    for length in range(300, 400):
+        cut = recorded[0][:length]
+        assert len(parse_replay(cut + bytes(500)).spans) - len(parse_replay(cut).spans) in (0, 1)
+
+
 def test_a_damaged_byte_is_reported_and_never_changes_the_result(recorded):
     data, ending = recorded
     opened = []

@@ -51,7 +51,9 @@ def play_faulty_match(seed):
         assert confirmed.game.digest(state) == confirmed.game.digest(confirmed.state)
     finished = [side for side in played if Result.ABORTED not in side.peer.outcome.results]
     assert len({side.ending for side in finished if side.confirmed.outcome}) <= 1
-    assert len({side.peer.outcome.results for side in finished if side.confirmed.outcome}) <= 1
+    # Two who each quit unheard have both conceded. Any other finished results must agree.
+    if any(side.peer.outcome.reason != "quit" for side in finished):
+        assert len({side.peer.outcome.results for side in finished}) == 1
     return played[0].peer.outcome.reason
 
 
@@ -74,8 +76,8 @@ def _inflict_a_fault(simulation, chance):
     elif fault == "quit" and side.peer:
         side.session.leave()
     elif all(each.peer and not each.peer.outcome for each in simulation.sides):
-        side.running = False
+        rejoin = side.crash()
         simulation.run(chance.uniform(0, 3))
-        restarted = simulation.start(slot, side.session.rejoin)
+        restarted = simulation.start(slot, rejoin)
         other = simulation.sides[1 - slot]
         simulation.until(lambda: restarted.peer or other.peer.outcome)

@@ -7,6 +7,8 @@ from netcode.history import RESERVED
 from netcode.links.bundle import Bundle
 from netcode.links.link import Kind
 from netcode.links.simulated import Faults, SimulatedLink, Wire
+from netcode.rejoin import Rejoin
+from netcode.replay import Replay
 from netcode.session import Session
 from tests.support.counting import POINT, Counting, counting_rules, stir
 
@@ -43,6 +45,12 @@ class Side:
     @property
     def mean_rollback(self):
         return self.peer.timeline.ticks_rolled_back / self.peer.timeline.rollbacks
+
+    def crash(self):
+        """Stop, and return what a restarted program would find on disk."""
+        self.running = False
+        spans = [(slot, history.span()) for slot, history in enumerate(self.peer.histories)]
+        return Rejoin(self.session.latchkey, Replay(self.peer.header, self.peer.slot, spans))
 
     def commands_of(self, slot):
         entries = self.peer.histories[slot].span().entries

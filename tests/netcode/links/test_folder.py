@@ -1,5 +1,6 @@
 import errno
 import os
+import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -77,6 +78,39 @@ def test_a_passing_error_is_explained_and_then_forgotten(link, monkeypatch, code
         assert os.strerror(code) in until(lambda: near.problem)
     carry(near, far, b"after")
     until(lambda: near.problem is None)
+
+
+def test_forged_answers_and_a_pipe_in_a_files_place_do_no_harm(tmp_path, link):
+    near = link()
+    (mine,) = tmp_path.iterdir()
+    forged, pipe = (tmp_path / f"{mine.name[:-21]}{n:016x}.link" for n in (1, 2))
+    if hasattr(os, "mkfifo"):
+        os.mkfifo(pipe)
+    far, arrived = link(), []
+
+    def forge():
+        lie = ("pong", mine.name, round(time.monotonic() * 1000), bytes(8))
+        append(forged, frame(pack(lie)) * 3 + frame(pack(("data", b"forged"))))
+        far.send(b"honest")
+        arrived.extend(near.receive(0))
+        return arrived.count(b"honest") > 10
+
+    until(forge)
+    assert set(arrived) == {b"honest"}
+
+
+def test_answers_that_waited_for_a_late_listing_are_not_timed(tmp_path, link):
+    near = link()
+    near.close()
+    other = tmp_path / f"{near._file.name[:-21]}{1:016x}.link"
+    pong = "pong", near._file.name, 1, near._tag(other.name, near._file.name, 1)
+    other.write_bytes(frame(pack(pong)) * 5)
+    (writer,) = near._sweep(0)
+    near._read(writer)
+    assert near.round_trip is None
+    append(other, frame(pack(pong)) * 5)
+    near._read(writer)
+    assert near.round_trip > 0
 
 
 def test_a_missing_folder_is_named(tmp_path):

@@ -7,9 +7,11 @@ from contextlib import ExitStack, closing
 import pytest
 import zmq
 
+from netcode.keys import derive
 from netcode.links import reflection
 from netcode.links.interfaces import arrivals, udp_socket
 from netcode.links.pubsub import REBUILD_SECONDS, PubSubLink
+from netcode.links.routes import MAX_ROUTES
 from netcode.links.udp import PROBE_DELAYS, UdpLink
 from netcode.links.zeromq import Sockets
 from netcode.preamble import OPEN
@@ -57,10 +59,15 @@ def test_the_connection_id_is_the_topic(closed):
     assert carry(caller, answerer, b"mine!", b"else!") <= {b"mine!", OPEN + b"beacon"}
 
 
-def test_zeromq_turns_away_another_room(closed):
+@pytest.mark.parametrize("learnt_by_being_dialled", [False, True])
+def test_zeromq_turns_away_another_room(closed, learnt_by_being_dialled):
     answerer, stranger = closed(PubSubLink(KEY, HOST, 0)), closed(Sockets(b"other", HOST, 100))
-    publisher = stranger.connect(zmq.PUB, (HOST, answerer.port + 1))
+    publisher = stranger._new(zmq.PUB)
+    host, key = (b"127.0.0.9", KEY) if learnt_by_being_dialled else (HOST.encode(), b"other")
+    publisher.plain_username = host
+    publisher.plain_password = derive(key, "zeromq", host)[:16].hex().encode()
     refusals = publisher.get_monitor_socket(zmq.EVENT_HANDSHAKE_FAILED_AUTH)
+    publisher.connect(f"tcp://{HOST}:{answerer.port + 1}")
     arrived = []
 
     def refused():
@@ -81,6 +88,19 @@ def test_a_dialled_route_that_an_oversized_frame_killed_is_rebuilt(closed):
     answerer.announce(bytes(100_000))
     until(lambda: caller.receive(time.monotonic()) is None or lost.poll(0))
     assert carry(answerer, caller, b"after", skew=2 * REBUILD_SECONDS) <= {b"before", b"after"}
+
+
+def test_a_flood_of_addresses_opens_only_so_many_sockets(closed):
+    link = closed(PubSubLink(KEY, HOST, 0))
+    with ExitStack() as stack:
+        for _ in range(MAX_ROUTES + 20):
+            bystander = stack.enter_context(socket.create_server((HOST, 0)))
+            before = link.sockets()
+            link.dial(bystander.getsockname(), 0)
+            assert set(before) <= set(link.sockets())
+    assert len(link.sockets()) == MAX_ROUTES + 2
+    link.receive(60)
+    assert len(link.sockets()) == 2
 
 
 def test_a_taken_port_raises(closed):

@@ -8,7 +8,7 @@ import pytest
 
 from netcode.game import Result
 from netcode.links.link import Kind
-from netcode.rejoin import Rejoin
+from netcode.rejoin import Latchkey
 from swars.client.bookmark import Bookmark
 from swars.client.duel import DuelDriver
 from swars.client.local import LocalDriver
@@ -136,18 +136,18 @@ def test_a_rematch_begins_when_both_have_asked():
 
 
 def test_a_bookmark_is_found_only_by_its_own_place_while_fresh_and_unheld(tmp_path):
-    replay, rejoin = tmp_path / "duel.swars", Rejoin(b"abcd", bytes(32))
+    replay, latchkey = tmp_path / "duel.swars", Latchkey(b"abcd", bytes(32))
     request = Request(Venue.LAN, record=replay)
-    replay.write_bytes(b"")
+    play_out(LocalDriver(replace(EASY_WIN, record=replay)))
     living = Bookmark(replay)
-    living.save(request, b"room", rejoin)
+    living.save(request, b"room", latchkey)
     assert Bookmark.find(request, b"room") is None
     living.release()
     assert Bookmark.find(request, b"another room") is None
     assert Bookmark.find(replace(request, slot=1), b"room") is None
-    found, secret = Bookmark.find(request, b"room")
-    assert secret == rejoin
+    found, rejoin = Bookmark.find(request, b"room")
+    assert rejoin.latchkey == latchkey
     found.release()
     os.utime(replay, (0, 0))
     assert Bookmark.find(request, b"room") is None
-    assert [path.name for path in tmp_path.iterdir()] == ["duel.swars"]
+    assert [path.name for path in tmp_path.glob("duel*")] == ["duel.swars"]
