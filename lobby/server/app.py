@@ -2,6 +2,7 @@
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from lobby.messages import Refusal
@@ -13,6 +14,11 @@ from lobby.server.settings import Settings
 from lobby.server.sockets import Reception
 
 
+class Error(BaseModel):
+    error: str
+    field: str | None
+
+
 def create_app(database: Database, settings: Settings) -> FastAPI:
     """The database must have been migrated."""
     node = Node(database, settings)
@@ -22,6 +28,7 @@ def create_app(database: Database, settings: Settings) -> FastAPI:
         lifespan=node.running,
         docs_url=None,  # FastAPI's own pages load scripts from other hosts; pages/ has ours.
         redoc_url=None,
+        responses={"4XX": {"model": Error, "description": "Refused"}},
     )
     app.state.node = node
     app.router.add_websocket_route("/socket", Reception(node).serve)

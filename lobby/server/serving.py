@@ -1,5 +1,6 @@
 """Runs a node: its socket, its certificate, its relay and uvicorn."""
 
+import asyncio.sslproto
 import errno
 import gc
 import os
@@ -103,6 +104,8 @@ def serve(database: Database, settings: Settings, site: Site, say: Callable[[str
         elif certificate is None and own_relay:
             say("Players cannot reach a relay on loopback. Run one on its own, and give --relay.")
         gc.set_threshold(20_000)  # A full collection walks every socket, with the loop stopped.
+        # Each TLS connection keeps a buffer of this size, which is otherwise 256 KiB.
+        asyncio.sslproto.SSLProtocol.max_size = 4096
         server.run([listener])
 
 

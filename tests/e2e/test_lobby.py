@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import httpx
@@ -10,7 +11,9 @@ import pytest
 
 from lobby import messages
 from lobby.client import Client
-from lobby.invitation import Invitation
+from lobby.invitation import Invitation, fingerprint
+from lobby.server.certificate import own_certificate
+from lobby.server.database import Database
 from netcode.preamble import PROTOCOL_VERSION
 from tests.support.hosting import PASSWORD, Hosted, Member
 from tests.support.needs import need_programs, until
@@ -248,3 +251,16 @@ def test_honest_players_who_lose_every_link_finish_through_the_referee(swars, ne
     assert [(game.status(), game.report["reason"]) for game in games] == [(0, "score")] * 2
     assert games[0].report["net"]["frozen_ms"] >= 400
     assert board(ada) == ADA_WON
+
+
+def test_a_hosts_own_certificate_carries_the_largest_replay(swars, tmp_path):
+    with closing(Database(tmp_path / "other.sqlite")) as other:
+        other.migrate()
+        with other.write() as connection:
+            file, certificate = own_certificate(connection, tmp_path)
+    lobby = Hosted(swars, tmp_path / "data", "--certificate", file)
+    assert lobby.invitation == f"https://127.0.0.1:{lobby.port}"
+    client = Client(Invitation.parse(f"{lobby.invitation}/#sha256={fingerprint(certificate)}"))
+    client.register("Ada", PASSWORD)
+    with pytest.raises(messages.Refusal, match="This is not a replay"):
+        client.report(bytes(messages.MAX_REPLAY_BYTES))

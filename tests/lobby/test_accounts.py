@@ -117,7 +117,10 @@ def test_bad_requests_get_one_shape_of_answer_that_repeats_no_password(lobby):
         assert (reply.status_code, reply.json()["field"]) == (status, field)
         assert "secret" not in reply.text
     assert 'lobby_responses_total{status="413"} 3' in get("/metrics").text
-    assert "/addscore" in get("/openapi.json").json()["paths"]
+    assert set(get("/openapi.json").json()["paths"]["/addscore"]["post"]["responses"]) == {
+        "200",
+        "4XX",
+    }
 
 
 def test_an_overloaded_node_refuses_but_still_shows_its_health(lobbies, place):
