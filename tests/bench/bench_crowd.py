@@ -3,19 +3,23 @@
 As many as the lobby has room for, up to 20,000, log in and idle, pinging as the game does. Memory
 is the resident size of the lobby and its child processes. Then 10,000 of them ask for a match in
 the same instant; that time runs until the last has a ticket, with the generator on the same
-machine. Pairing alone is one round over a queue table of 10,000, until its matches are on disk.
+machine. Pairing alone is one round over a queue table of 10,000, until its matches are on disk. The
+cost of TLS is the growth of another lobby from 200 players to 1,200.
 """
 
 import os
 import re
+import ssl
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from lobby.messages import Queue, encode
 from lobby.server import queueing
 from lobby.server.accounts import Account
+from lobby.server.certificate import own_certificate
 from lobby.server.database import Lock
 from lobby.server.settings import Offer, Settings
 from netcode.preamble import PROTOCOL_VERSION
@@ -44,6 +48,7 @@ def measure():
         with closing(Crowd(lobby.port)) as crowd:
             yield from _connected(lobby, crowd, tokens[: int(room[1])] if room else tokens, hard)
             yield _stampede(crowd)
+    yield _with_tls()
 
 
 def _asking():
@@ -90,3 +95,21 @@ def _stampede(crowd):
     # The last two may be far apart in rating, and wait for that on purpose.
     crowd.listen_until(lambda: crowd.heard["ticket"] >= WAITING - 10)
     return Figure("10,000 ask at once: until 99.9% hold tickets", time.perf_counter() - began, "s")
+
+
+def _with_tls():
+    with fresh_lobby() as (database, serve):
+        add_crowd(database, 1200)
+        tokens = log_in_crowd(database, 1200)
+        with database.write() as connection:
+            certificate, _ = own_certificate(connection, Path(database.url.database).parent)
+        tls = ssl.create_default_context(cafile=certificate)
+        tls.check_hostname = False
+        lobby = serve("--certificate", certificate)
+        with closing(Crowd(lobby.port, tls)) as crowd:
+            crowd.arrive(tokens[:200])
+            before = footprint(lobby.program)[0]
+            crowd.arrive(tokens[200:])
+            assert crowd.heard == {"welcome": 1200}
+            grown = footprint(lobby.program)[0] - before
+    return Figure("Memory for each player when the lobby itself speaks TLS", grown, "KB")

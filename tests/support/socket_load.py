@@ -21,9 +21,11 @@ PATIENCE = 60
 
 
 class _Player:
-    def __init__(self, number, port, token):
+    def __init__(self, number, port, token, tls):
         source = f"127.1.0.{1 + number % 250}", 0
         self.socket = socket.create_connection(("127.0.0.1", port), PATIENCE, source)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket)
         self.protocol = ClientProtocol(parse_uri(f"ws://127.0.0.1:{port}/socket"))
         self.token = token
         self.protocol.send_request(self.protocol.connect())
@@ -36,12 +38,12 @@ class _Player:
 
 
 class Crowd:
-    def __init__(self, port):
+    def __init__(self, port, tls=None):
         self.players = []
         self.heard = Counter()
         """By kind of message. A socket that closes counts as "closed"."""
         self.refusals = Counter()
-        self._port = port
+        self._port, self._tls = port, tls
         self._selector = selectors.DefaultSelector()
 
     def arrive(self, tokens):
@@ -49,7 +51,7 @@ class Crowd:
         assert len(self.players) + len(tokens) <= MAX_PLAYERS
         expected = self._answered()
         for token in tokens:
-            player = _Player(len(self.players), self._port, token)
+            player = _Player(len(self.players), self._port, token, self._tls)
             self.players.append(player)
             self._selector.register(player.socket, selectors.EVENT_READ, player)
             expected += 1
