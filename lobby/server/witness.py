@@ -1,5 +1,6 @@
 """What players tell the referee: a report at the end, and testimony during a stall.
 
+A report is its player's last word.
 Once a match is ripe, nothing more is taken: both have reported, or one is convicted or forfeits.
 """
 
@@ -114,7 +115,9 @@ class Witness:
             # Perhaps the opponent told us two stories. The whole history will show it.
             return Heard((FIRST_TICK, FIRST_TICK), (), (limit, limit), again=True)
         with self._database.write() as connection:
-            if (match := _lock_if_hearing(connection, header.match_id)) is None:
+            match = _lock_if_hearing(connection, header.match_id)
+            # More could come too late for the opponent to contradict it before the ruling.
+            if match is None or _has_reported(connection, header.match_id, slot):
                 return Heard(record.frontiers, (), (limit, limit), again=False)
             now = self._settings.clock()
             agreed = record.merge(connection)
@@ -136,3 +139,8 @@ class Witness:
 def _lock_if_hearing(connection: Connection, match_id: bytes) -> sa.Row[Any] | None:
     taking = sa.select(matches.c.hearing).filter_by(id=match_id, state=State.OPEN, ripe=False)
     return connection.execute(taking.with_for_update()).first()
+
+
+def _has_reported(connection: Connection, match_id: bytes, slot: int) -> bool:
+    reported = sa.select(seats.c.reported).filter_by(match_id=match_id, slot=slot)
+    return bool(connection.scalar(reported))

@@ -72,12 +72,7 @@ def test_a_truncated_report_does_not_end_a_match_that_is_still_on(lobby):
     duel = lobby.duel().play(until_score=1)
     duel.report(BOB)
     lobby.clock.skipped += 62
-
-    def put_off():
-        with lobby.database.read() as connection:
-            return connection.scalar(sa.select(matches.c.due)) > lobby.clock() + DAY
-
-    until(put_off, "the referee to look at it")
+    until_put_off(lobby)
     assert duel.play().report(ADA).after == 1658
 
 
@@ -109,16 +104,30 @@ def test_a_false_hash_convicts_its_signer_even_when_ahead(lobby):
 
 def test_a_history_rewritten_in_mid_match_convicts_its_signer(lobby):
     duel = lobby.duel().play(ticks=250)
-    rewritten = duel.fork()
-    duel.play(until_score=1)
-    rewritten.histories[ADA] = duel.histories[ADA]
-    rewritten.histories[BOB].append([Command("position", (5, 5))])
-    rewritten.idle(BOB, duel.histories[BOB].frontier - rewritten.histories[BOB].frontier)
-    rewritten.report(BOB, ending=BOB_WINS)
+    framing_ada(duel).report(BOB, ending=BOB_WINS)
     duel.players[ADA].expect(Challenge)
     duel.testify(ADA, stalled=False)
     assert duel.verdict(ADA).reason == "forgery"
     assert lobby.board() == ADA_WON
+
+
+def framing_ada(duel):
+    """Play on, and give another past for Bob, in which Ada's honest claims would be false."""
+    forged = duel.fork()
+    duel.play(until_score=1)
+    forged.histories[ADA] = duel.histories[ADA]
+    forged.histories[BOB].append([Command("position", (5, 5))])
+    forged.idle(BOB, duel.histories[BOB].frontier - forged.histories[BOB].frontier)
+    return forged
+
+
+def until_put_off(lobby):
+    def put_off():
+        with lobby.database.read() as connection:
+            due = connection.scalar(sa.select(matches.c.due))
+        return due is None or due > lobby.clock() + DAY
+
+    until(put_off, "the referee to look at it")
 
 
 def hearing(lobby, duel, each_half_second, seconds=40):
@@ -129,6 +138,17 @@ def hearing(lobby, duel, each_half_second, seconds=40):
         if not (heard := duel.testify(ADA)).again:
             break
     return heard
+
+
+def test_a_forgery_slipped_in_just_before_the_ruling_frames_nobody(lobby):
+    duel = lobby.duel().play(ticks=190)
+    duel.report(BOB)
+    duel.testify(ADA, stalled=False)
+    lobby.clock.skipped += 50
+    framing_ada(duel).testify(BOB, stalled=False)
+    lobby.clock.skipped += 12
+    until_put_off(lobby)
+    assert duel.play().report(ADA).after == 1658
 
 
 def test_a_killed_program_forfeits(lobbies, place):
