@@ -114,6 +114,7 @@ class Witness:
         except Foul:
             # Perhaps the opponent told us two stories. The whole history will show it.
             return Heard((FIRST_TICK, FIRST_TICK), (), (limit, limit), again=True)
+        held = tuple(span.frontier for span in testimony.spans)
         with self._database.write() as connection:
             match = _lock_if_hearing(connection, header.match_id)
             # More could come too late for the opponent to contradict it before the ruling.
@@ -125,11 +126,13 @@ class Witness:
             if clock.hear(slot, record.frontiers, testimony.stalled, now):
                 both = sa.select(seats.c.account_id).filter_by(match_id=header.match_id)
                 ring(connection, connection.scalars(both).all())
-            ripe = not agreed or max(clock.charges()) >= limit
+            # Whoever forfeits may have forged the record too, so the other has the last word:
+            # one that is as new as any of its own claims, and so shows what those rest on.
+            up_to_date = held[slot] == record.frontiers[slot]
+            ripe = not agreed or (up_to_date and clock.charges()[1 - slot] >= limit)
             changes = {"hearing": clock.to_bytes()} | ({"ripe": True, "due": now} if ripe else {})
             connection.execute(matches.update().filter_by(id=header.match_id).values(changes))
         self._record, self.ripe = record, ripe
-        held = tuple(span.frontier for span in testimony.spans)
         theirs = record.histories[1 - slot]
         lacking = (theirs.span(held[1 - slot]),) if theirs.frontier > held[1 - slot] else ()
         seconds_left = tuple(float(max(limit - charge, 0)) for charge in clock.charges())

@@ -151,6 +151,23 @@ def test_a_forgery_slipped_in_just_before_the_ruling_frames_nobody(lobby):
     assert duel.play().report(ADA).after == 1658
 
 
+def test_a_forger_cannot_shut_the_other_out_by_using_up_his_own_time(lobbies, place):
+    lobby = lobbies(place, stall_limit=2)
+    duel = lobby.duel().play(ticks=190)
+    duel.testify(BOB)
+    before = duel.fork()
+    forged = framing_ada(duel)
+    forged.idle(ADA, 30)
+    forged.testify(BOB)
+    while (left := forged.testify(BOB).seconds_left)[BOB]:
+        assert left[ADA]
+        lobby.clock.skipped += 0.5
+    before.testify(ADA)  # This one was on its way already, and shows nothing.
+    hearing(lobby, duel, lambda: None)
+    assert duel.verdict(ADA).reason == "forgery"
+    assert lobby.board() == ADA_WON
+
+
 def test_a_killed_program_forfeits(lobbies, place):
     lobby = lobbies(place, stall_limit=5)
     duel = lobby.duel().play(until_score=1)
