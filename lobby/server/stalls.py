@@ -80,8 +80,12 @@ class StallClock:
             lag = max(side.lag + lost, 0)
             side.lag = min(lag, TOLERATED_LAG)
             side.charged += lag - side.lag
-        side.answered, side.frontier = self.elapsed, frontiers[slot]
-        side.trailing = frontiers[slot] < frontiers[1 - slot]
+        trailing = frontiers[slot] < frontiers[1 - slot]
+        # The commands that it now trails have yet to reach it. It has the rest of its second.
+        just_overtaken = trailing and not side.trailing and 0 < interval < ANSWER_WITHIN
+        delivery = ANSWER_WITHIN - interval if just_overtaken else 0.0
+        side.answered = self.elapsed + delivery
+        side.frontier, side.trailing = frontiers[slot], trailing
         return opens
 
     def charges(self) -> tuple[float, ...]:

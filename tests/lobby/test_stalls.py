@@ -48,3 +48,35 @@ def test_separate_stalls_add_up():
     once = clock.charges()[1]
     clock = run(clock, 12, lambda now: (9030, 9000), start=200)
     assert clock.charges()[1] >= 2 * once > 14
+
+
+@pytest.mark.parametrize("round_trip", [6, 12, 21])
+def test_the_time_that_commands_take_to_reach_a_far_player_is_free(round_trip):
+    """Slot 1 waits until slot 0 is held, and then leaps ahead of it, through the lobby alone."""
+    clock, mine, theirs, known = StallClock(), 30, 0, 0
+    turn, sent, handed = round_trip + 9, 30, 0
+    for tick in range(600 * 60):
+        mine = min(mine + 1, known + 30)
+        if tick % turn == 0:
+            sent = mine
+        elif tick % turn == round_trip // 2:
+            clock.hear(0, (sent, theirs), True, 1000 + tick / 60)
+            handed = theirs
+            if sent == theirs + 30:
+                theirs = sent + 1
+                clock.hear(1, (sent, theirs), True, 1000 + tick / 60)
+        elif tick % turn == round_trip:
+            known = handed
+    assert mine > 200 * 60
+    assert clock.charges()[0] == 0
+
+
+def test_falling_behind_in_turns_buys_no_more_than_a_second_each_time():
+    clock = StallClock()
+    for turn in range(40):
+        now, level = 1000 + 3 * turn, 30 * turn
+        for after, ahead in ((0, 0), (0.1, 30), (1, 30), (2, 30), (2.9, 30)):
+            for slot in (1, 0):
+                clock.hear(slot, (level + ahead, level), True, now + after)
+    assert clock.charges()[0] == 0
+    assert clock.charges()[1] > 40 * (2 * 0.9 - 0.5) - 2
