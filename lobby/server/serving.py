@@ -25,6 +25,7 @@ from lobby.relay.process import RelayProcess
 from lobby.relay.server import RelayError
 from lobby.server.app import create_app
 from lobby.server.certificate import own_certificate
+from lobby.server.connections import TimedConnection
 from lobby.server.database import Database, HostError
 from lobby.server.keys import relay_key
 from lobby.server.settings import Settings
@@ -112,6 +113,7 @@ def serve(database: Database, settings: Settings, site: Site, say: Callable[[str
 def configure(app: ASGIApp, **options: Any) -> uvicorn.Config:
     return uvicorn.Config(
         app,
+        http=TimedConnection,
         ws="websockets-sansio",
         ws_per_message_deflate=False,  # It would double the memory of an idle socket.
         ws_max_size=MAX_MESSAGE_BYTES,
