@@ -93,6 +93,10 @@ def arrange_duels(
             }
             for slot, waiter in enumerate((a, b))
         ]
+    # Rules may be 64 KiB, so two accounts could otherwise fill the disk by meeting in rooms.
+    if unrated := [match["pair"] for match in new_matches if match["note"]]:
+        earlier = matches.c.pair.in_(unrated), matches.c.note.is_not(None)
+        connection.execute(matches.delete().where(*earlier, matches.c.state == State.OPEN))
     connection.execute(matches.insert(), new_matches)
     connection.execute(seats.insert(), new_seats)
 

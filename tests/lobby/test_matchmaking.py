@@ -3,6 +3,7 @@ from websockets.exceptions import ConnectionClosed
 
 from lobby.messages import Cancel, Hello, Queued, Refused, Ticket, Welcome
 from lobby.server.pairing import Waiter, pair
+from lobby.server.tables import matches
 from netcode.header import rules_to_wire
 from netcode.packing import pack
 from swars.modes import Setup
@@ -127,3 +128,13 @@ def test_two_nodes_pair_their_players_with_each_other_and_nobody_twice(lobbies, 
     headers = {player.name: player.expect(Ticket).header for player in players}
     assert len({header.match_id for header in headers.values()}) == 30
     assert all(headers[other] == h for h in headers.values() for other in h.names)
+
+
+def test_a_pair_that_meets_in_rooms_again_and_again_leaves_one_match_behind(lobby):
+    rated = lobby.duel()
+    room = {"room": "ours", "rules": pack(rules_to_wire(CLASSIC.rules(Setup())))}
+    others = lobby.duel("Cyd", "Dee", **room)
+    latest = [lobby.duel(*rated.players, **room) for _ in range(3)][-1]
+    with lobby.database.read() as connection:
+        kept = {match.id for match in connection.execute(matches.select())}
+    assert kept == {duel.header.match_id for duel in (rated, others, latest)}
