@@ -70,10 +70,6 @@ class Peer(Generic[State]):
             self._take(record[1 - slot])
         self._acknowledged = self._mine.frontier
 
-    @property
-    def paused_for(self) -> float:
-        return self.pause.seconds
-
     def order(self, command: Command) -> None:
         self._outbox.add(command)
 

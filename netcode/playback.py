@@ -11,6 +11,8 @@ from netcode.game import TICK_RATE, Command, Commands, Game, Outcome, Result, St
 from netcode.history import FIRST_TICK, QUIT, RESERVED, SCORE, History
 
 CLAIM_INTERVAL = TICK_RATE
+CLAIMS_KEPT = 8
+"""An honest claim is about a tick at most two or three intervals before its own."""
 
 
 def game_commands(histories: Sequence[History], tick: int) -> Commands:
@@ -32,8 +34,11 @@ class Playback(Generic[State]):
         self.outcome: Outcome | None = None
         self.false_claimants: frozenset[int] = frozenset()
         """The slots that claimed a score or hash which this simulation does not give."""
-        self.latest_claim: Command | None = None
-        self._true_claims: set[Command] = set()
+        self._true_claims: tuple[Command, ...] = ()
+
+    @property
+    def latest_claim(self) -> Command | None:
+        return self._true_claims[-1] if self._true_claims else None
 
     @property
     def horizon(self) -> int:
@@ -73,8 +78,8 @@ class Playback(Generic[State]):
                     self.outcome = self.outcome or self._forfeit()
         if self.outcome or self.tick % CLAIM_INTERVAL == 0:
             state_hash = int.from_bytes(self.state_hash)
-            self.latest_claim = Command(SCORE, (self.tick, state_hash, *self.score))
-            self._true_claims.add(self.latest_claim)
+            claim = Command(SCORE, (self.tick, state_hash, *self.score))
+            self._true_claims = (*self._true_claims, claim)[-CLAIMS_KEPT:]
 
     def _check_claims(self, slot: int, commands: Sequence[Command]) -> None:
         if any(c.kind == SCORE and c not in self._true_claims for c in commands):

@@ -28,7 +28,7 @@ def play_without_display(request: Request) -> Snapshot:
         time.sleep(LOOK_SECONDS)
     last = runner.finish()
     commentator.tell(last)
-    if last.outcome:
+    if request.autopilot is None:
         record_match(last)
     return last
 

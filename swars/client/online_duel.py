@@ -106,7 +106,7 @@ class TicketedDuel(DuelDriver):
         return (f"Connecting to {self.ticket.header.names[1 - self.ticket.slot]}.",)
 
     def _testify(self, peer: Peer[Any], now: float) -> None:
-        stalled = peer.outcome is None and peer.paused_for >= COMPLAIN_AFTER
+        stalled = peer.outcome is None and peer.pause.seconds >= COMPLAIN_AFTER
         if (stalled or self._challenged) and now >= self._testify_at and not self._verdict:
             self._testify_at = now + UNANSWERED_AFTER
             held = zip(peer.histories, self._heard_to, strict=True)

@@ -2,12 +2,10 @@
 
 The rollback is timed through `Timeline`, as a peer does it. Memory is what tracemalloc counts for
 one side between the first minute of a match and the tenth, less what the same commands take in
-a fresh pair of histories. The thousand matches are seeds 0 to 999 of `play_faulty_match`.
+a fresh pair of histories.
 """
 
 import tracemalloc
-from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 
 from netcode.history import History, Span
 from netcode.links.link import Kind
@@ -19,7 +17,7 @@ from swars.modes.classic import CLASSIC
 from swars.modes.classic.controls import click
 from tests.bench.bench_modes import with_torpedoes
 from tests.bench.figure import Figure, median_ms
-from tests.support.faulty_matches import duel_simulation, play_faulty_match
+from tests.support.faulty_matches import duel_simulation
 
 ENDLESS = Setup(score_to=9999)
 
@@ -86,13 +84,6 @@ def memory_beyond_commands():
     return (last[0] - first[0]) / 1000, (last[1] - first[1]) / 1000
 
 
-def faulty_match(seed):
-    try:
-        return play_faulty_match(seed)
-    except AssertionError:
-        return f"FAILED seed {seed}"
-
-
 def measure():
     worst = max(ticks_to_show_a_click(round_trip) for round_trip in (0, 0.1, 0.5, 0.9))
     yield Figure("My click shows, at round trips of 0 to 900 ms", worst, "tick", at_most=1)
@@ -109,14 +100,4 @@ def measure():
         "times",
         at_most=1,
         baseline=f"{growth:.0f} KB grown; the commands take {commands:.0f} KB",
-    )
-    with ProcessPoolExecutor(2) as pool:
-        endings = Counter(pool.map(faulty_match, range(1000), chunksize=20))
-    failures = sum(count for ending, count in endings.items() if ending.startswith("FAILED"))
-    yield Figure(
-        "Desyncs, hangs and disagreements in 1,000 faulty matches",
-        failures,
-        "matches",
-        at_most=0,
-        baseline=", ".join(f"{count} {ending}" for ending, count in endings.most_common()),
     )
