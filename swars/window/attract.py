@@ -28,7 +28,7 @@ def attract(time: float) -> Arena:
 def _place(side: int, time: float) -> complex:
     angle = time * 0.36 - side * 0.5 + 3.9
     reach = 1 + 0.13 * sin(angle * 3 + side * 2)
-    return complex(640 + 500 * reach * cos(angle), 345 + 265 * reach * sin(angle))
+    return complex(640 + 500 * reach * cos(angle), 370 + 255 * reach * sin(angle))
 
 
 def _velocity(side: int, time: float) -> complex:

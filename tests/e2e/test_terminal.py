@@ -201,10 +201,12 @@ def test_two_players_sign_up_queue_and_play_online_with_no_option(terminal, swar
         screen.type("quite a secret")
         screen.shows("•" * 14)
         assert "secret" not in screen.text
+        screen.keys("Enter")
+        screen.type("quite a secret")
         screen.keys("Enter", "Enter")
         if screen is bob:
             bob.matches(r"▸ Name +Ada.*\n.*▴")
-            bob.keys("C-u", "B", "o", "b", "Enter", "Enter", "Enter")
+            bob.keys("C-u", "B", "o", "b", *["Enter"] * 4)
         screen.click_on("Find a rated match")
         if screen is ada:
             ada.shows("▸Practise meanwhile")

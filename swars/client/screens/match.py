@@ -39,6 +39,8 @@ EXIT_SECONDS = 5
 # The last explosion plays out, and a hand that is still firing presses no button.
 VERDICT_SECONDS = 1.2
 LEAVE = Hint("Q / Esc", "Leave")
+OUTAGE = "The connection is lost. The match goes on as soon as it is back."
+WATCH_ADVICE = "If one is running, check its room code, or give a player's address."
 RARER_HINTS = (
     Hint(spoken(MUTE_KEY), "Mute"),
     Hint(spoken(FULL_SCREEN_KEY), "Full screen"),
@@ -127,7 +129,8 @@ class MatchScreen(Screen):
             *(() if running else RARER_HINTS),
             LEAVE,
         )
-        page = Page(Layout.PLAY, hints=hints, arena=arena, notice=snapshot.notice or "")
+        notice = snapshot.notice or ("Watching" if stage.slot is None else "")
+        page = Page(Layout.PLAY, hints=hints, arena=arena, notice=notice)
         if snapshot.phase is not Phase.PAUSED:
             return replace(page, banner=banner_of(stage, arena))
         if self._local:
@@ -135,11 +138,15 @@ class MatchScreen(Screen):
             widgets = resume, Button("leave", "Leave the match", self.back)
             return replace(page, layout=Layout.PANEL, title="PAUSED", widgets=widgets)
         left = "" if snapshot.pause_left is None else f" {ceil(snapshot.pause_left)}"
-        return replace(page, banner=Banner(f"RECONNECTING{left}", " ".join(snapshot.lines)))
+        banner = Banner(f"RECONNECTING{left}", " ".join(snapshot.lines) or OUTAGE)
+        # The last ping says nothing about a link that is down.
+        return replace(page, arena=replace(arena, net=None), banner=banner)
 
     def _waiting(self, lines: tuple[Text, ...]) -> Page:
         buttons = [Button("leave", "Cancel", self.back)]
-        if self._request.venue is not Venue.WATCH:
+        if self._request.venue is Venue.WATCH:
+            lines += (Text(WATCH_ADVICE, Tone.DIM),)
+        else:
             buttons.insert(0, Button("practise", "Practise meanwhile", self._practise))
         widgets: tuple[Widget, ...] = (*lines, Row(tuple(buttons)))
         notice = self._snapshot.notice or ""

@@ -1,5 +1,6 @@
 """Playing through a lobby: signing up, logging in and joining the queue."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from typing import Any
@@ -20,6 +21,7 @@ from swars.modes.mode import Board
 PRESENCE_SECONDS = 5
 LONGEST_INVITATION = 400
 LONGEST_PASSWORD = 256
+PASSWORD_RULE = "Eight characters or more"
 
 
 class OnlineScreen(Screen):
@@ -101,16 +103,31 @@ class _LobbyForm(Screen):
             return
         sent, self.sending = self.sending, None
         error = sent.exception()
-        self.problem = ""
-        for entry in self.entries.values():
-            entry.error = ""
         if error is None:
             self.accepted(sent.result())
         elif isinstance(error, Refusal) and error.field in self.entries:
-            self.entries[error.field].error = str(error)
-            self.stack.focus_on(error.field)
+            self.refuse(error.field, str(error))
         else:
             self.problem = str(error)
+
+    def send(self, call: Callable[[], object], chosen: str | None = None) -> None:
+        """`chosen` names a new password, which must have been typed twice."""
+        if self.sending:
+            return
+        self.problem = ""
+        for entry in self.entries.values():
+            entry.error = ""
+        if chosen and self.entries[chosen].text != self.entries["again"].text:
+            self.refuse(chosen, "The two differ. Type the password again, twice.")
+        else:
+            self.sending = in_background(call)
+
+    def refuse(self, key: str, reason: str) -> None:
+        self.entries[key].error = reason
+        self.stack.focus_on(key)
+        for entry in self.entries.values():
+            if entry.secret and self.entries[key].secret:
+                entry.text = ""  # What cannot be read cannot be corrected.
 
     def accepted(self, answer: Any) -> None:
         self.stack.pop()
@@ -127,7 +144,8 @@ class AccountScreen(_LobbyForm):
             stack,
             Entry("lobby", "Lobby", lobby, "Type or paste its invitation", LONGEST_INVITATION),
             Entry("username", "Name", name, "Letters, digits, _ and -"),
-            Entry("password", "Password", "", "Eight characters or more", LONGEST_PASSWORD, True),
+            _secret("password", "Password", PASSWORD_RULE),
+            _secret("again", "Once more"),
             Entry("initials", "Initials", stack.profile.settings.initials, "Optional", longest=3),
         )
         self._first = next(key for key, entry in self.entries.items() if not entry.text)
@@ -137,7 +155,8 @@ class AccountScreen(_LobbyForm):
         title, other = (
             ("Sign up", "I have an account") if self._new else ("Log in", "I am new here")
         )
-        fields = [e.widget() for e in self.entries.values() if self._new or e.key != "initials"]
+        hidden = () if self._new else ("again", "initials")
+        fields = [entry.widget() for entry in self.entries.values() if entry.key not in hidden]
         about = Text("Anybody can host a lobby. Its host gives you the invitation.", Tone.DIM)
         actions = [Button("submit", title, self.submit), Button("other", other, self._other_form)]
         widgets = [about, *fields, *complaint(self.problem)]
@@ -145,13 +164,13 @@ class AccountScreen(_LobbyForm):
 
     def submit(self) -> None:
         lobby, name, password, initials = self.texts("lobby", "username", "password", "initials")
+        details = lobby.strip(), name.strip(), password
         if not lobby.strip():
-            self.entries["lobby"].error = "Enter the invitation that the lobby's host gave you."
-            self.stack.focus_on("lobby")
-        elif not self.sending:
-            sign_up = partial(online_account.register, initials=initials)
-            call = sign_up if self._new else online_account.log_in
-            self.sending = in_background(partial(call, lobby.strip(), name.strip(), password))
+            self.refuse("lobby", "Enter the invitation that the lobby's host gave you.")
+        elif self._new:
+            self.send(partial(online_account.register, *details, initials=initials), "password")
+        else:
+            self.send(partial(online_account.log_in, *details))
 
     def accepted(self, answer: online_account.Login) -> None:
         self.stack.profile.lobby = answer.lobby
@@ -165,8 +184,9 @@ class PasswordScreen(_LobbyForm):
     def __init__(self, stack: Stack) -> None:
         super().__init__(
             stack,
-            Entry("password", "Present one", longest=LONGEST_PASSWORD, secret=True),
-            Entry("new_password", "New one", longest=LONGEST_PASSWORD, secret=True),
+            _secret("password", "Present one"),
+            _secret("new_password", "New one", PASSWORD_RULE),
+            _secret("again", "Once more"),
         )
 
     def page(self) -> Page:
@@ -176,9 +196,8 @@ class PasswordScreen(_LobbyForm):
 
     def submit(self) -> None:
         old, new = self.texts("password", "new_password")
-        if not self.sending:
-            details = self.stack.profile.lobby, old, new
-            self.sending = in_background(partial(online_account.change_password, *details))
+        change = partial(online_account.change_password, self.stack.profile.lobby, old, new)
+        self.send(change, "new_password")
 
     def accepted(self, answer: None) -> None:
         self.stack.notify("Your password is changed.")
@@ -188,11 +207,17 @@ class PasswordScreen(_LobbyForm):
 class LogoutScreen(_LobbyForm):
     def __init__(self, stack: Stack) -> None:
         super().__init__(stack)
-        self.sending = in_background(partial(online_account.log_out, stack.profile.lobby))
+        self.send(partial(online_account.log_out, stack.profile.lobby))
 
     def page(self) -> Page:
         words = complaint(self.problem) or [Text("Telling the lobby...", Tone.DIM)]
         return self.panel("LOG OUT", words, busy=bool(self.sending))
 
     def accepted(self, answer: bool) -> None:
+        untold = "" if answer else " on this computer, but the lobby could not be told"
+        self.stack.notify(f"You are logged out{untold}.")
         self.stack.replace(AccountScreen(self.stack))
+
+
+def _secret(key: str, label: str, placeholder: str = "") -> Entry:
+    return Entry(key, label, "", placeholder, LONGEST_PASSWORD, secret=True)

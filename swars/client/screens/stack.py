@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from swars.client.controls import BACK_KEYS, FULL_SCREEN_KEY, MUTE_KEY, SWITCH_KEY, is_click
-from swars.client.screens.page import Button, Choice, Field, Page, Timeline
+from swars.client.screens.page import Button, Choice, Field, Hint, Page, Timeline
 from swars.client.screens.profile import Profile
 from swars.client.screens.screen import Screen
 from swars.client.snapshot import Snapshot
@@ -150,9 +150,12 @@ class Stack:
         keys = [control.key for row in page.rows() for control in row]
         wanted = self._focus.get(screen), page.focus, *keys[:1]
         text, until = self._notice
+        focus = next((key for key in wanted if key in keys), None)
+        typing = isinstance(page.control(focus), Field)
         return replace(
             page,
-            focus=next((key for key in wanted if key in keys), None),
+            focus=focus,
+            hints=_without_letters(page.hints) if typing else page.hints,
             notice=text if self.clock() < until else page.notice,
         )
 
@@ -191,3 +194,9 @@ class Stack:
                 self.focus_on(rows[(rows.index(row) + _STEPS[name]) % len(rows)][0].key)
             case _, "tab" | "shift+tab":
                 self.focus_on(controls[(place + _STEPS[name]) % len(controls)].key)
+
+
+def _without_letters(hints: tuple[Hint, ...]) -> tuple[Hint, ...]:
+    """In a text field a letter is only a letter, so no hint may offer one."""
+    kept = ((hint, [key for key in hint.keys.split(" / ") if len(key) > 1]) for hint in hints)
+    return tuple(replace(hint, keys=" / ".join(keys)) for hint, keys in kept if keys)

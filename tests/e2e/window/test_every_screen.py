@@ -192,7 +192,7 @@ def test_signing_up_queueing_and_a_rated_match(swars, display, network, tmp_path
     visitor.opens_play()
     window.press("online")
     window.on("SIGN UP")
-    for text in (invitation, "grace", "quite secret", "ada"):
+    for text in (invitation, "grace", "quite secret", "quite secret", "ada"):
         window.type(text)
         window.keys("Return")
     shown = window.until(lambda shown: shown["focus"] == "username", "the faulty field")

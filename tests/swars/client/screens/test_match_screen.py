@@ -8,7 +8,7 @@ from netcode.game import Command
 from swars.client.records import load_records
 from swars.client.request import Venue
 from swars.client.screens.page import Layout, Timeline
-from swars.client.snapshot import Phase, Rematch, Snapshot
+from swars.client.snapshot import NetStatus, Phase, Quality, Rematch, Snapshot
 from tests.support.screens import Player, moment
 
 DUEL = "classic-1.swars"
@@ -61,6 +61,13 @@ def test_a_spectator_orders_nothing():
     player.press("left_click")
     assert runner.calls == []
     assert "Fire" not in player.text
+    assert player.page.notice == "Watching"
+
+
+def test_a_spectator_with_no_match_is_told_what_to_check():
+    player = Player()
+    player.joins(Snapshot(Phase.WAITING, lines=("Looking.",)), Venue.WATCH)
+    assert "Looking.\nIf one is running, check its room code" in player.text
 
 
 def test_only_a_match_with_no_other_person_can_be_paused():
@@ -77,6 +84,15 @@ def test_an_outage_shows_its_countdown_and_keeps_my_clicks():
     player.press("left_click")
     assert (player.page.banner.text, len(runner.calls)) == ("RECONNECTING 18", 1)
     assert player.page.arena.ticked_at is None
+
+
+def test_an_outage_is_explained_and_the_dead_link_is_not_called_good():
+    player, net = Player(), NetStatus(5, Quality.GOOD, "zmq")
+    runner = player.joins(moment(DUEL, 100, net=net))
+    assert player.page.arena.net == net
+    runner.snapshot = replace(runner.snapshot, phase=Phase.PAUSED, pause_left=28)
+    assert player.page.arena.net is None
+    assert player.page.banner.detail.startswith("The connection is lost.")
 
 
 def test_match_point_is_announced_when_it_comes(ended):
@@ -170,3 +186,6 @@ def test_a_high_score_takes_three_initials():
     player.type("q.rs7")
     scores = load_records().high_scores("swarm")
     assert [(s.initials, s.score) for s in scores] == [("QRS", played.stage.score[0])]
+    assert [hint.keys for hint in player.page.hints] == ["Esc"]
+    player.press("enter")
+    assert [hint.keys for hint in player.page.hints] == ["R", "Q / Esc"]

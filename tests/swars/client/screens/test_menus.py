@@ -13,7 +13,7 @@ from swars.client.records import load_records, record_match
 from swars.client.request import CannotPlay, Venue
 from swars.client.screens import lan, match
 from swars.client.screens.leaderboard import LeaderboardScreen
-from swars.client.screens.online import AccountScreen
+from swars.client.screens.online import AccountScreen, LogoutScreen, PasswordScreen
 from swars.client.screens.play import ComputerScreen, SoloScreen
 from swars.client.screens.practice import TutorialScreen
 from swars.client.screens.rebinding import ControlsScreen
@@ -157,14 +157,47 @@ def test_sign_up_waits_without_blocking_and_marks_the_faulty_field(monkeypatch):
     player.type("Ada")
     player.press("enter")
     player.type("quiet")
+    player.press("enter")
+    player.type("quiet")
     player.click("submit", "submit")
     assert player.page.busy
     assert "quiet" not in player.text
     answer.set()
-    player.reads("Password: •••••\nToo short.")
+    player.reads("Password: \nToo short.\nOnce more: \n")
     assert (player.page.focus, asked) == ("password", [(LOBBY, "Ada", "quiet")])
     player.type("!")
     assert "Too short." not in player.text
+
+
+@pytest.mark.parametrize(
+    ("screen", "call", "field"),
+    [(AccountScreen, "register", "password"), (PasswordScreen, "change_password", "new_password")],
+)
+def test_a_mistyped_new_password_is_never_sent(monkeypatch, screen, call, field):
+    sent = []
+
+    def refuse(*details, **options):
+        sent.append(details[-1])
+        raise Refusal("Not today.")
+
+    monkeypatch.setattr(online_account, call, refuse)
+    player = Player(screen, lobby=LOBBY)
+    for first, answer in (("odd wrods", "The two differ."), ("odd words", "Not today.")):
+        player.click(field)
+        player.type(first)
+        player.click("again")
+        player.type("odd words")
+        player.click("submit")
+        player.reads(answer)
+    assert sent == ["odd words"]
+
+
+@pytest.mark.parametrize("told", [True, False])
+def test_logging_out_says_whether_the_lobby_knows(monkeypatch, told):
+    monkeypatch.setattr(online_account, "log_out", lambda lobby: told)
+    player = Player(LogoutScreen, lobby=LOBBY)
+    player.reads("You are logged out")
+    assert ("could not be told" not in player.text) == told
 
 
 def test_the_enter_that_raises_an_error_does_not_wipe_it():
