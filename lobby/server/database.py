@@ -198,7 +198,9 @@ def _postgres_engine(url: sa.URL) -> sa.Engine:
     try:
         return sa.create_engine(url, connect_args=arguments, pool_pre_ping=True, **_POOL)
     except ImportError as error:
-        raise HostError("PostgreSQL needs its driver: install swars[postgres].") from error
+        raise HostError(
+            'PostgreSQL needs its driver. In the source folder: pip install ".[postgres]"'
+        ) from error
 
 
 _POOL: dict[str, Any] = {

@@ -203,7 +203,9 @@ def offers(score_to: int | None = None) -> "dict[str, Offer]":
 @contextmanager
 def _opened(data: Path | None, url: str | None, create: bool = False) -> "Iterator[Database]":
     if not all(map(find_spec, SERVER_PACKAGES)):
-        raise CannotPlay("Hosting needs more packages. Install swars[lobby].")
+        raise CannotPlay(
+            'Hosting needs more packages. In the source folder: pip install ".[lobby]"'
+        )
     from lobby.messages import Refusal
     from lobby.server.database import FILE_NAME, Database, HostError
 

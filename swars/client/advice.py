@@ -65,7 +65,7 @@ def what_was_tried(
     if endpoints:
         hosts = list(dict.fromkeys(endpoint.host for endpoint in endpoints))[:4]
         addresses = " or ".join(f"{host}:{endpoints[0].port}" for host in hosts)
-        yield f"The other player can dial you with --peer {addresses}."
+        yield f"The other player can dial you with --peer {addresses}, or as Address in the menu."
     yield "Or play through a lobby (--online)" + ("." if folder else " or a shared --folder.")
 
 
