@@ -70,6 +70,11 @@ def judge(case: Case, open_game: OpenGame) -> Ruling:
         played.run(until=played.tick + 10 * TICK_RATE)
 
     outcome, note = _decide(case, played)
+    if not header.signing_keys:
+        # Kept for ever, so without whatever follows the end and its closing claim.
+        whole = histories[0]
+        histories = [new_history(header, game, 0)]
+        histories[0].extend(whole.span(frontier=min(played.tick + 1, whole.frontier)))
     # As the loser's record, because a replay takes its recorder's word only for a defeat.
     recorder = outcome.results.index(Result.LOSS) if Result.LOSS in outcome.results else 0
     replay = whole_replay(header, recorder, histories, outcome, case.release)

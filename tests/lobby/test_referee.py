@@ -259,6 +259,22 @@ def test_a_solo_score_is_what_the_replay_gives_on_my_own_seed_in_real_time(lobby
     assert [line[:2] for line in lobby.board("swarm")] == [("Ada", score)]
 
 
+def test_commands_after_the_end_of_a_solo_game_are_not_kept(lobby):
+    ada = lobby.player("Ada")
+    header = ada.client.solo_header("swarm", 1)
+    replay, score = solo_replay(header)
+    (history,) = parse_replay(replay).playback(open_game).histories
+    for _ in range(5000):
+        history.append([Command("position", (500, 500))] * 2)
+    lobby.clock.skipped += 120
+    verdict = ada.client.report(recorded(header, 0, [history], None))
+    kept = lobby.http.get(f"/replay/{verdict.match}").content
+    assert len(kept) < len(replay) + 100
+    played = parse_replay(kept).playback(open_game)
+    played.run()
+    assert (played.score, played.outcome.reason) == ((score,), verdict.reason)
+
+
 def test_matches_that_nobody_played_are_forgotten(lobby):
     lobby.duel()
     lobby.clock.skipped += 8 * DAY
