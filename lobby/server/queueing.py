@@ -15,13 +15,15 @@ from lobby.server.database import batches, upsert
 from lobby.server.pairing import Waiter, pair
 from lobby.server.ratings import NEWCOMER
 from lobby.server.settings import Settings
-from lobby.server.tables import accounts, nodes, queue, seats, standings
+from lobby.server.tables import accounts, matches, nodes, queue, seats, standings
 from netcode.header import MAX_NAME, MAX_RULES_BYTES, rules_from_wire
 from netcode.packing import pack, unpack
 
 MAX_ROOM = 256
 NODE_ALIVE = 6
 NODE_FORGOTTEN = 120
+NO_SHOW_WINDOW = 60
+"""Seconds after a ticket in which a player who queues again keeps the earlier wait."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,9 @@ def join(connection: Connection, node: str, entries: Sequence[Entry], now: float
     for some in batches(list({entry.account.id: entry for entry in entries}.values())):
         ids = [entry.account.id for entry in some]
         keys = [key for e in some for key in (e.asked.key, e.asked.earlier_key) if key]
-        seat = sa.select(seats.c.account_id, seats.c.key, seats.c.waiting_since)
+        # A long wait widens the gap in rating, so an old match must not lend its own.
+        wait = sa.case((matches.c.created > now - NO_SHOW_WINDOW, seats.c.waiting_since), else_=now)
+        seat = sa.select(seats.c.account_id, seats.c.key, wait).join_from(seats, matches)
         seated = {(a, k): t for a, k, t in connection.execute(seat.where(seats.c.key.in_(keys)))}
         line = sa.select(accounts.c.id, standings.c.mode, standings.c.points).outerjoin(standings)
         lines = connection.execute(line.where(accounts.c.id.in_(ids), ~accounts.c.banned)).all()

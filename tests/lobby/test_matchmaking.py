@@ -78,6 +78,15 @@ def test_after_a_no_show_the_other_keeps_the_earlier_wait(lobby):
     assert Duel([cyd, ada]).header.names == ("Ada", "Cyd")
 
 
+def test_an_old_match_lends_nobody_its_wait(lobby):
+    ada = lobby.duel().players[0]
+    lobby.clock.skipped += 3600
+    cyd = lobby.player("Cyd").queue()
+    cyd.expect(Queued)
+    ada.queue(earlier_key=ada.asked.key)
+    assert Duel([cyd, ada]).header.names == ("Cyd", "Ada")
+
+
 def test_what_cannot_be_rated_is_refused_with_the_reason(lobby):
     ada = lobby.player("Ada")
     for asked, words in (
