@@ -6,7 +6,7 @@ from typing import Generic
 
 from netcode.game import TICK_RATE, Command, Game, Outcome, Result, State
 from netcode.header import Header
-from netcode.history import FIRST_TICK, QUIT, RESERVED, Entry, Foul, History, Span
+from netcode.history import QUIT, RESERVED, Entry, Foul, History, Span
 from netcode.outbox import Outbox
 from netcode.pacing import Pacer, Ticker
 from netcode.packing import pack
@@ -84,10 +84,6 @@ class Peer(Generic[State]):
         """A desync casts doubt even on a result, until that is settled."""
         if self.outcome is None or (reason == "desync" and not self.settled):
             self.outcome = Outcome.shared(Result.ABORTED, 2, reason)
-
-    def testimony(self, since: int = FIRST_TICK) -> Span:
-        """My commands after a tick, signed if the match is rated."""
-        return self._mine.span(min(since, self._mine.frontier))
 
     def accept(self, span: Span) -> None:
         """Take the opponent's commands, however they came."""

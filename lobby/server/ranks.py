@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from lobby.server.database import upsert
-from lobby.server.tables import accounts, standings, tallies
+from lobby.server.tables import tallies
 
 SHIFTS = (0, 8, 16, 24)
 MAX_POINTS = 2**32 - 1
@@ -49,17 +49,3 @@ def tally(connection: Connection, mode: str, points: int, change: int) -> None:
         ),
         [{"mode": mode, "shift": s, "bucket": points >> s, "players": change} for s in SHIFTS],
     )
-
-
-def recount(connection: Connection) -> None:
-    """Rebuild the tallies, after standings were loaded in bulk."""
-    connection.execute(tallies.delete())
-    for shift in SHIFTS:
-        bucket = standings.c.points.op(">>")(sa.literal_column(str(shift)))
-        counts = (
-            sa.select(standings.c.mode, sa.literal(shift), bucket, sa.func.count())
-            .join(accounts)
-            .where(~accounts.c.banned)
-            .group_by(standings.c.mode, bucket)
-        )
-        connection.execute(tallies.insert().from_select(list(tallies.c), counts))

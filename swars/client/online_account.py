@@ -1,8 +1,6 @@
 """My account at a lobby. All but `saved_login` block, and may raise Refusal."""
 
 import json
-import os
-import tempfile
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -11,7 +9,7 @@ from lobby.client import Client, Presence
 from lobby.invitation import Invitation
 from lobby.messages import Refusal, Standing
 from swars.client.home import settings_folder
-from swars.client.storage import cause, locked
+from swars.client.storage import cause, locked, write_privately
 
 VERSION = 1
 
@@ -96,16 +94,6 @@ def visitor(lobby: str | None) -> Client:
     if not address:
         raise Refusal("No lobby is known yet. Give its invitation with --lobby.", field="lobby")
     return Client(Invitation.parse(address))
-
-
-def write_privately(path: Path, data: bytes) -> None:
-    """Replace a file whole, with one that only its owner can read. May raise OSError."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".new", delete=False) as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    Path(file.name).replace(path)
 
 
 def _path() -> Path:

@@ -8,7 +8,8 @@ from pathlib import Path
 from lobby.messages import Refusal, Verdict
 from netcode.packing import printable
 from swars.client.home import data_folder
-from swars.client.online_account import Login, client_of, write_privately
+from swars.client.online_account import Login, client_of
+from swars.client.storage import write_privately
 
 RETRY_SECONDS = 2.0
 VERDICT_SECONDS = 10.0

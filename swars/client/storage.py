@@ -1,10 +1,12 @@
 """Changing a small file safely: against a crash, and against another copy of the game."""
 
 import os
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from filelock import FileLock
 
@@ -23,21 +25,33 @@ def locked(path: Path) -> Iterator[None]:
 def replace_contents(path: Path, data: bytes) -> None:
     """Readers see the old contents or the new, never a part. Call it while `locked`."""
     path = path.resolve()  # A link to a file kept elsewhere stays a link.
-    draft = path.with_name(f".{path.name}.new")
+    with path.with_name(f".{path.name}.new").open("wb") as draft:
+        _put_in_place(draft, data, path)
+
+
+def write_privately(path: Path, data: bytes) -> None:
+    """Replace a file whole, with one that only its owner can read. May raise OSError."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".new", delete=False) as draft:
+        _put_in_place(draft, data, path)
+
+
+def _put_in_place(draft: IO[bytes], data: bytes, path: Path) -> None:
+    written = Path(draft.name)
     try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        with draft:
+            draft.write(data)
+            draft.flush()
+            os.fsync(draft.fileno())
         for _ in range(REPLACE_ATTEMPTS):
             try:
-                draft.replace(path)
+                written.replace(path)
                 return
             except PermissionError:  # Windows, while a reader has the file open.
                 time.sleep(0.01)
-        draft.replace(path)
+        written.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        written.unlink(missing_ok=True)
 
 
 def read_at_most(path: Path, limit: int) -> bytes | None:

@@ -1,7 +1,9 @@
 """Finds modes by name, through the entry-point group `swars.modes`."""
 
 import re
+import sys
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
@@ -55,6 +57,11 @@ def open_game(rules: Rules) -> Game[Any]:
 
 
 def _entry_points() -> dict[str, EntryPoint]:
+    return _scan(tuple(sys.path))
+
+
+@lru_cache(maxsize=1)
+def _scan(search_path: tuple[str, ...]) -> dict[str, EntryPoint]:
     """By name. Ours come first, and no plug-in can take one of their names."""
     found: dict[str, EntryPoint] = {}
     for entry in sorted(entry_points(group=GROUP), key=lambda e: not _is_ours(e)):

@@ -204,7 +204,7 @@ def test_a_rated_match_goes_on_by_testimony_and_waits_for_a_verdict():
     yellow.click(POINT)
     simulation.run(32)
     assert red.peer.outcome is None
-    red.peer.accept(yellow.peer.testimony(red.peer.histories[1].frontier))
+    red.peer.accept(yellow.peer.histories[1].span(red.peer.histories[1].frontier))
     simulation.run(0.1)
     assert red.confirmed.score == (0, 1)
 

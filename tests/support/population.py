@@ -8,8 +8,8 @@ import time
 import sqlalchemy as sa
 
 from lobby.server.accounts import new_token
-from lobby.server.ranks import recount
-from lobby.server.tables import State, accounts, matches, replays, seats, standings
+from lobby.server.ranks import SHIFTS
+from lobby.server.tables import State, accounts, matches, replays, seats, standings, tallies
 
 EPOCH = 1_780_000_000
 CLUB = ["Ada", "nova_strike", "Kepler-22", "WWWWWWWWWWWWWWWWWWWW", "pixel", "Grace", "m00nshot"]
@@ -100,3 +100,17 @@ def log_in_crowd(database, count):
     """A token for each of the first accounts."""
     with database.write() as connection:
         return [new_token(connection, n, time.time()) for n in range(1, count + 1)]
+
+
+def recount(connection):
+    """Rebuild the tallies, after standings were loaded in bulk."""
+    connection.execute(tallies.delete())
+    for shift in SHIFTS:
+        bucket = standings.c.points.op(">>")(sa.literal_column(str(shift)))
+        counts = (
+            sa.select(standings.c.mode, sa.literal(shift), bucket, sa.func.count())
+            .join(accounts)
+            .where(~accounts.c.banned)
+            .group_by(standings.c.mode, bucket)
+        )
+        connection.execute(tallies.insert().from_select(list(tallies.c), counts))

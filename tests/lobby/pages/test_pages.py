@@ -13,12 +13,11 @@ from hypothesis import strategies as st
 from lobby.server.database import Database
 from lobby.server.pages import queries, router
 from lobby.server.pages.chart import MAX_GAPS, chart
-from lobby.server.ranks import recount
 from lobby.server.settings import Offer, Settings
 from lobby.server.tables import State, accounts, standings
 from netcode.game import Rules
 from swars.modes.registry import open_game
-from tests.support.population import CLUB, add_club, add_crowd, add_duel, match_id
+from tests.support.population import CLUB, add_club, add_crowd, add_duel, match_id, recount
 
 OFFERS = {
     "ranked": Offer((Rules("ranked", 1, 2, {}),)),
