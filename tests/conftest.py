@@ -13,10 +13,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 pytest_plugins = [
+    "tests.support.display",
     "tests.support.lobbies",
     "tests.support.network",
     "tests.support.postgres",
     "tests.support.programs",
+    "tests.support.terminal",
     "tests.support.turns",
 ]
 

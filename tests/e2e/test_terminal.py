@@ -12,7 +12,6 @@ import pytest
 from swars.terminal.palette import ACCENT, RED, YELLOW
 from tests.support.needs import until
 
-pytest_plugins = ["tests.support.display", "tests.support.terminal"]
 pytestmark = pytest.mark.e2e
 RIGHT, CTRL = 2, 16
 """Buttons, as a terminal reports them."""
