@@ -98,6 +98,15 @@ def poor_link(name, frozen_limit, **faults):
     yield Figure(f"{name}: payload of a link, one way", payload, "KB/s", 4 if strict else None)
 
 
+def slow_drawing():
+    with ExitStack() as stack:
+        pair = Pair(stack, "drawing", 20, DEFAULT, delay=50)
+        pair.until_playing()
+        slow, other = (result["report"]["net"]["mean_rollback"] for result in pair.results())
+    what = "Difference in mean rollback when one side's drawing takes a whole core"
+    yield Figure(what, abs(slow - other), "ticks", at_most=1, baseline=f"{slow} and {other}")
+
+
 def cuts_with_a_folder():
     for name, deaf in (("one way", (0,)), ("both ways", (0, 1))):
         with ExitStack() as stack:
@@ -166,6 +175,7 @@ def measure():
     yield from poor_link("100 ms, 5% loss", 0, delay=50, loss=5)
     yield from poor_link("300 ms, 20 ms jitter, 20% loss", 0.1, delay=150, jitter=20, loss=20)
     yield from poor_link("500 ms, 30% loss", 1, delay=250, loss=30)
+    yield from slow_drawing()
     yield from cuts_with_a_folder()
     yield from outages()
     yield from slow_folders()

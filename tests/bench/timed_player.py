@@ -1,6 +1,7 @@
 """One end of a timed exchange, for bench_network. Prints what it measured as JSON.
 
 timed_player.py game SLOT SECONDS LINKS PEER ROOM [FOLDER]   the real driver, four clicks a second
+timed_player.py drawing ...                                  the same; player 1 also draws slowly
 timed_player.py bare SLOT SECONDS PEER                       sixty numbers a second on bare UDP
 """
 
@@ -8,6 +9,7 @@ import json
 import select
 import socket
 import sys
+import threading
 import time
 from collections import Counter
 from pathlib import Path
@@ -71,6 +73,20 @@ def game(slot, seconds, links, peer, room, folder=None):
     }
 
 
+def drawing(slot, *rest):
+    """Stands for a front end at 20 frames a second that never lets go of the interpreter."""
+
+    def draw():
+        while True:
+            frame_ends = time.perf_counter() + 1 / 20
+            while time.perf_counter() < frame_ends:
+                pass
+
+    if slot == 0:
+        threading.Thread(target=draw, daemon=True).start()
+    return game(slot, *rest)
+
+
 def count_payload(link, label, payload):
     counted = None
 
@@ -104,4 +120,5 @@ def bare(slot, seconds, peer):
 
 if __name__ == "__main__":
     role, slot, seconds, *rest = sys.argv[1:]
-    print(json.dumps({"game": game, "bare": bare}[role](int(slot), int(seconds), *rest)))
+    roles = {"game": game, "drawing": drawing, "bare": bare}
+    print(json.dumps(roles[role](int(slot), int(seconds), *rest)))

@@ -1,5 +1,7 @@
 """Two sessions, a simulated link and a simulated clock."""
 
+from itertools import count
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -208,3 +210,15 @@ def test_rollback_stays_even_after_a_late_start():
     simulation.clicking(10)
     simulation.run(15)
     assert red.mean_rollback == pytest.approx(yellow.mean_rollback, abs=1)
+
+
+def test_rollback_stays_even_when_one_side_draws_slowly():
+    """The match has its own thread, which a busy interpreter lets run every 5 ms."""
+    simulation = Simulation({Kind.UDP: {"delay": 0.05}}, step=0.001)
+    red, yellow = simulation.sides
+    pump, steps = yellow.bundle.pump, count()
+    yellow.bundle.pump = lambda now: next(steps) % 5 or pump(now)
+    simulation.clicking(10)
+    simulation.run(10)
+    assert red.mean_rollback == pytest.approx(yellow.mean_rollback, abs=1)
+    assert red.peer.pause.total_seconds == yellow.peer.pause.total_seconds == 0
