@@ -138,7 +138,7 @@ def _run(request: Request, menu: bool, ui: Ui | None, report_path: Path | None) 
         last = _show(request, menu, ui)
     finally:
         if report_path:
-            unplayed = Report(request.slot + 1, None, request.mode, Result.ABORTED, "error")
+            unplayed = Report.aborted(request.slot + 1, request.mode, "error")
             _write_report(last.report if last and last.report else unplayed, report_path)
     if menu or last is None:
         return 0

@@ -113,19 +113,23 @@ class DuelDriver(Driver):
         waited, limit = now - self._began_at, self.request.wait
         lines = self.waiting_lines(waited, now)
         if self.session.failure:
-            return Snapshot(Phase.FAILED, lines=(self.session.failure,), report=self._no("refused"))
+            return Snapshot(
+                Phase.FAILED, lines=(self.session.failure,), report=self._unplayed("refused")
+            )
         if limit is not None and waited >= limit and not self.session.connection:
             lines = f"No opponent came within {limit:g} s.", *lines[1:]
-            return Snapshot(Phase.FAILED, lines=lines, report=self._no("timeout"))
+            return Snapshot(Phase.FAILED, lines=lines, report=self._unplayed("timeout"))
         if self._quitting and self._leave_at is None:
             # An agreement under way is seen through and forfeited, or the opponent would wait.
             self._leave_at = now + (LINGER_SECONDS if self.session.connection else 0)
-        report = self._no("quit") if self._leave_at is not None and now >= self._leave_at else None
+        report = (
+            self._unplayed("quit") if self._leave_at is not None and now >= self._leave_at else None
+        )
         return Snapshot(Phase.WAITING, lines=lines, notice=self._notice(now), report=report)
 
-    def _no(self, reason: str) -> Report:
+    def _unplayed(self, reason: str) -> Report:
         me = self.session.me
-        return Report(me.slot + 1, None, me.rules.mode, Result.ABORTED, reason)
+        return Report.aborted(me.slot + 1, me.rules.mode, reason)
 
     def _playing(self, peer: Peer[Any], seat: Seat, now: float) -> Snapshot:
         timeline, connection = peer.timeline, self.session.connection

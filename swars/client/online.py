@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from lobby.attendance import Attendance
 from lobby.messages import Queue, Queued, Refusal, Ticket
-from netcode.game import TICK_RATE, Command, Result, RulesError
+from netcode.game import TICK_RATE, Command, RulesError
 from netcode.header import rules_to_wire
 from netcode.links.link import LinkError
 from netcode.packing import pack
@@ -152,4 +152,4 @@ class OnlineDriver(Driver):
         return Snapshot(Phase.FAILED, lines=(line,), report=self._unplayed(reason))
 
     def _unplayed(self, reason: str) -> Report:
-        return Report(1, None, self._asked.mode, Result.ABORTED, reason)
+        return Report.aborted(1, self._asked.mode, reason)

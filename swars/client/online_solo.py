@@ -7,7 +7,7 @@ from dataclasses import replace
 import swars
 from lobby.messages import Refusal
 from lobby.replays import whole_replay
-from netcode.game import TICK_RATE, Command, Result, RulesError
+from netcode.game import TICK_RATE, Command, RulesError
 from netcode.header import Header
 from swars.client.local import LocalDriver
 from swars.client.online_account import Login, client_of
@@ -85,4 +85,4 @@ class OnlineSolo(Driver):
             self._issued = error
 
     def _unplayed(self, reason: str) -> Report:
-        return Report(1, None, self._mode.name, Result.ABORTED, reason)
+        return Report.aborted(1, self._mode.name, reason)

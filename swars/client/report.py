@@ -61,6 +61,11 @@ class Report:
         )
 
     @classmethod
+    def aborted(cls, player: int, mode: str | None, reason: str) -> Self:
+        """Of a run that has no match to report."""
+        return cls(player, None, mode, Result.ABORTED, reason)
+
+    @classmethod
     def of_replay(cls, path: Path) -> Self:
         """Re-simulate a replay. May raise ReplayError or RulesError."""
         replay = load_replay(path)

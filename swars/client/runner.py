@@ -8,7 +8,7 @@ from functools import partial
 from queue import SimpleQueue
 from threading import Thread
 
-from netcode.game import Command, Result
+from netcode.game import Command
 from swars.client.report import Report
 from swars.client.snapshot import Phase, Snapshot
 
@@ -91,7 +91,7 @@ class Runner:
                 self.snapshot = self._driver.update(time.perf_counter())
         except Exception as error:  # A plug-in's fault, or ours: the front end must hear of it.
             line = f"The match stopped on an internal error: {error!r}. Please report it."
-            report = Report(1, None, None, Result.ABORTED, "error")
+            report = Report.aborted(1, None, "error")
             if stage := self.snapshot.stage:
                 player = (stage.slot or 0) + 1
                 report = replace(report, player=player, mode=stage.mode.name, score=stage.score)

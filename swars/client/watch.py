@@ -120,4 +120,4 @@ class WatchDriver(Driver):
 
 
 def _unwatched(reason: str) -> Report:
-    return Report(0, None, None, Result.ABORTED, reason)
+    return Report.aborted(0, None, reason)
