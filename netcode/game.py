@@ -22,6 +22,8 @@ Commands = Sequence[Sequence[Command]]
 
 
 class Result(StrEnum):
+    """One player's result. A game gives the first three; ABORTED is a match that has none."""
+
     WIN = "win"
     LOSS = "loss"
     DRAW = "draw"
@@ -34,6 +36,7 @@ class Outcome:
 
     results: tuple[Result, ...]
     reason: str
+    """A short word of the game's own, such as "score"; or netcode's, such as "quit"."""
 
     @classmethod
     def highest_wins(cls, score: Sequence[int], reason: str) -> Self:
@@ -44,6 +47,7 @@ class Outcome:
 
     @classmethod
     def shared(cls, result: Result, players: int, reason: str) -> Self:
+        """The same result for every player."""
         return cls((result,) * players, reason)
 
 
@@ -69,9 +73,11 @@ class Game(Protocol[State]):
     """A deterministic simulation. States are immutable, because rollback keeps old ones."""
 
     @property
-    def players(self) -> int: ...
+    def players(self) -> int:
+        """How many slots there are. A plain attribute will do."""
 
-    def start(self, seed: int) -> State: ...
+    def start(self, seed: int) -> State:
+        """The state at tick 0. Both players get the same seed, and neither can choose it."""
 
     def validate(self, command: Command) -> bool:
         """Whether `step` can take this command. Must bound every integer."""
@@ -82,9 +88,11 @@ class Game(Protocol[State]):
     def digest(self, state: State) -> bytes:
         """Bytes that differ whenever states do, and are the same on every computer."""
 
-    def score(self, state: State) -> tuple[int, ...]: ...
+    def score(self, state: State) -> tuple[int, ...]:
+        """An integer for each slot."""
 
-    def outcome(self, state: State) -> Outcome | None: ...
+    def outcome(self, state: State) -> Outcome | None:
+        """How the match has ended, or None while it goes on."""
 
 
 OpenGame = Callable[[Rules], Game[Any]]

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from netcode.game import Rules
-from netcode.packing import Malformed, pack, printable
+from netcode.wire.packing import Malformed, pack, printable
 
 MAX_NAME = 24
 MAX_RULES_BYTES = 64 * 1024

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from netcode.game import TICK_RATE, Command
-from netcode.packing import Malformed, pack
+from netcode.wire.packing import Malformed, pack
 
 FIRST_TICK = -3 * TICK_RATE
 """The countdown runs from here to tick 0, so the clocks are level before the game steps."""
@@ -125,6 +125,10 @@ class History:
         for command in commands:
             self._add(Entry(self.frontier, command))
 
+    def attach(self, signature: bytes) -> None:
+        """Keep my own signature on all up to the frontier."""
+        self.signature = signature
+
     def extend(self, span: Span) -> tuple[Entry, ...]:
         """Add what is new in somebody's span, and return that. On a Foul nothing is added."""
         if span.start > self.frontier:
@@ -136,9 +140,7 @@ class History:
         fresh = tuple(entry for entry in span.entries if entry.tick > self.frontier)
         self._check(fresh, span.frontier)
         if self._verify:
-            chain = self._chains[-1]
-            for entry in fresh:
-                chain = _link(chain, entry)
+            chain = chained(self._chains[-1], fresh)
             if not self._verify(span.frontier, chain, span.signature):
                 raise Foul("sent commands without a valid signature")
         for entry in fresh:
@@ -175,6 +177,13 @@ class History:
 
     def _count(self, tick: int) -> int:
         return bisect_right(self._entries, tick, key=lambda entry: entry.tick)
+
+
+def chained(chain: bytes, entries: Sequence[Entry]) -> bytes:
+    """A history's `chain` once these are added."""
+    for entry in entries:
+        chain = _link(chain, entry)
+    return chain
 
 
 def _link(chain: bytes, entry: Entry) -> bytes:

@@ -25,6 +25,10 @@ class Ticker:
     def next_at(self) -> float:
         return self.ticked_at + 1 / (TICK_RATE * self.rate)
 
+    def set_rate(self, rate: float) -> None:
+        """1 is 60 ticks a second."""
+        self.rate = rate
+
     def take(self, now: float) -> bool:
         """Use up one tick, if one is due."""
         self.ticked_at = max(self.ticked_at, now - MAX_CATCH_UP / TICK_RATE)

@@ -1,7 +1,9 @@
-"""Time spent held at the prediction limit."""
+"""The pause while the opponent is silent, and the 30 s after which a match is given up."""
 
 PAUSE_LIMIT = 30.0
 RECOVERY_SECONDS = 0.5
+NOTICEABLE_SECONDS = 0.25
+"""A shorter hold is a stutter, which a message would only make worse."""
 
 
 class Pause:
@@ -11,8 +13,12 @@ class Pause:
         self.held = False
         self.seconds = 0.0
         self.total_seconds = 0.0
-        """Of play, that is: a hold in the countdown only evens out the start."""
+        """All the time held during play. A hold in the countdown only evens out the start."""
         self._free_seconds = 0.0
+
+    @property
+    def noticeable(self) -> bool:
+        return self.held and self.seconds >= NOTICEABLE_SECONDS
 
     def note_tick(self, held: bool, duration: float, in_play: bool) -> None:
         self.held = held

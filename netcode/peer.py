@@ -1,34 +1,63 @@
 """One side of a match. Packets and the time go in; packets come out."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from typing import Generic
 
+from netcode.crypto.proof import Signer, new_history
 from netcode.game import TICK_RATE, Command, Game, Outcome, Result, State
 from netcode.header import Header
-from netcode.history import QUIT, RESERVED, Entry, Foul, History, Span
+from netcode.history import FIRST_TICK, QUIT, RESERVED, SCORE, Entry, Foul, History, Span
 from netcode.outbox import Outbox
 from netcode.pacing import Pacer, Ticker
-from netcode.packing import pack
 from netcode.pause import PAUSE_LIMIT, Pause
 from netcode.playback import Playback
-from netcode.proof import Signer, new_history
 from netcode.timeline import Timeline
-from netcode.wire import MAX_ENTRY_BYTES, Packet
+from netcode.wire.packets import MAX_ENTRY_BYTES, Packet
+from netcode.wire.packing import pack
 
 PREDICTION_LIMIT = 30
 SLOW_PREDICTION_LIMIT = 60
 MAX_AHEAD = SLOW_PREDICTION_LIMIT + 2
-"""Of an honest frontier over the other: the limit, a tick to quit in and one to close in."""
+"""The most ticks by which an honest frontier can lead the other: the prediction limit, one more
+for a quit, and one more for the closing claim."""
 LINGER_SECONDS = 1.0
 PARTING_SECONDS = 4 / TICK_RATE
-"""For my last acknowledgement, which nothing acknowledges."""
+"""How long my last acknowledgement is repeated, since nothing acknowledges it in turn."""
+
+log = logging.getLogger(__name__)
+
+
+class PeerState(Enum):
+    """docs/architecture.md has the diagram."""
+
+    RUNNING = auto()
+    """Closing a tick whenever one is due, unless the opponent is too far behind."""
+    QUITTING = auto()
+    """The player has asked to quit, which the next tick will say."""
+    FORFEITED = auto()
+    """My quit is in my history, and the opponent has yet to reach it."""
+    CLOSING = auto()
+    """There is an outcome, and the two sides are swapping their last claims."""
+    LEAVING = auto()
+    """As CLOSING, but the player has quit, and will not wait out an outage."""
+    ABANDONED = auto()
+    """The game can no longer be run here. Only my last ticks are still sent."""
+    SETTLED = auto()
+    """The outcome is final, and the opponent has had its chance to learn of it."""
+
+
+_TICKING = (PeerState.RUNNING, PeerState.QUITTING)
+_STOPPED = (PeerState.ABANDONED, PeerState.SETTLED)
 
 
 class Peer(Generic[State]):
     """With a `signer` the match is rated: only a desync or the lobby's verdict can abort it.
 
     `record` holds each slot's commands so far, for a player who rejoins. It may raise Foul.
+    `on_entry` hears of every command, with its slot, as it enters a history.
     """
 
     def __init__(
@@ -39,9 +68,12 @@ class Peer(Generic[State]):
         now: float,
         signer: Signer | None = None,
         record: Sequence[Span] = (),
+        *,
+        on_entry: Callable[[int, Entry], None] | None = None,
     ) -> None:
         self.header = header
         self.slot = slot
+        self.state = PeerState.RUNNING
         self.resumed = bool(record)
         self._signer = signer
         self._mine = History(game.validate)
@@ -53,37 +85,63 @@ class Peer(Generic[State]):
         self.pause = Pause()
         self.prediction_limit = PREDICTION_LIMIT
         self.linger = LINGER_SECONDS
-        self.on_entry: Callable[[int, Entry], None] | None = None
-        """Hears of every command, with its slot, as it enters a history."""
+        self.on_entry = on_entry
         self.outcome: Outcome | None = None
-        self.settled = False
-        """The outcome is final, and the opponent has had its chance to learn of it."""
         self.foul: str | None = None
         self._outbox = Outbox(self._mine, game.validate)
         self._pacer = Pacer()
         self._lead = 0.0
         self._claimed: Command | None = None
-        self._quitting = self._has_quit = False
         self._closing_until = float("inf")
         if record:
-            self._has_quit = any(e.command == QUIT for e in self._mine.extend(record[slot]))
-            self._take(record[1 - slot])
-        self._acknowledged = self._mine.frontier
+            self._restore(record)
+        # The opponent could not have come so far without this much of mine.
+        self._acknowledged = max(self._theirs.frontier - MAX_AHEAD, FIRST_TICK)
+
+    @property
+    def settled(self) -> bool:
+        return self.state is PeerState.SETTLED
+
+    def allow_for_round_trip(self, seconds: float) -> None:
+        self.linger = LINGER_SECONDS + min(seconds, 2 * LINGER_SECONDS)
+
+    def allow_for_slow_link(self, slow: bool) -> None:
+        self.prediction_limit = SLOW_PREDICTION_LIMIT if slow else PREDICTION_LIMIT
 
     def order(self, command: Command) -> None:
         self._outbox.add(command)
 
     def quit(self) -> None:
-        self._quitting = True
+        if self.state is PeerState.RUNNING:
+            self._enter(PeerState.QUITTING)
+        elif self.state is PeerState.CLOSING:
+            self._enter(PeerState.LEAVING)
+
+    def abandon(self) -> None:
+        """Forfeit without another step of the game, which has raised or was interrupted."""
+        if self.state in _STOPPED:
+            return
+        if self.state in _TICKING:
+            self._claimed = self.timeline.confirmed.latest_claim
+            self._close_tick(quitting=True)
+        if self.outcome is None:
+            self._decide(self._forfeit())
+        self._closing_until = self.ticker.ticked_at + self.linger
+        self._enter(PeerState.ABANDONED)
 
     def conclude(self, outcome: Outcome) -> None:
         """End the match for a reason outside the game, unless it is over."""
-        self.outcome = self.outcome or outcome
+        if self.outcome is None:
+            self._decide(outcome)
+            stays = self.state is PeerState.RUNNING
+            self._enter(PeerState.CLOSING if stays else PeerState.LEAVING)
 
     def abort(self, reason: str) -> None:
         """A desync casts doubt even on a result, until that is settled."""
-        if self.outcome is None or (reason == "desync" and not self.settled):
-            self.outcome = Outcome.shared(Result.ABORTED, 2, reason)
+        aborted = Outcome.shared(Result.ABORTED, 2, reason)
+        self.conclude(aborted)
+        if reason == "desync" and not self.settled and self.outcome != aborted:
+            self._decide(aborted)
 
     def accept(self, span: Span) -> None:
         """Take the opponent's commands, however they came."""
@@ -102,26 +160,38 @@ class Peer(Generic[State]):
             clock = self._mine.frontier + (now - self.ticker.ticked_at) * TICK_RATE
             self._lead = min(clock - self._theirs.frontier, MAX_AHEAD)
             self._pacer.observe(self._lead, min(max(packet.lead, -MAX_AHEAD), MAX_AHEAD))
-            self.ticker.rate = self._pacer.rate(in_countdown=self._mine.frontier < 0)
+            self.ticker.set_rate(self._pacer.rate(in_countdown=self._mine.frontier < 0))
 
     def update(self, now: float) -> Packet | None:
         """Run the ticks that are due. If there were any, there is a packet to send."""
         ticked = False
         while self.ticker.take(now):
             ticked = True
-            if self.outcome is None and not self._has_quit:
+            if self.state in _TICKING:
                 self._tick()
-        if not self.settled:
+        if self.state is PeerState.ABANDONED:
+            self._part(now)
+        elif not self.settled:
             self.timeline.advance(self._mine.frontier)
             self._judge(now)
         return self._packet() if ticked else None
 
+    def _restore(self, record: Sequence[Span]) -> None:
+        for _, command in self._mine.extend(record[self.slot]):
+            if command == QUIT:
+                self._enter(PeerState.FORFEITED)
+            elif command.kind == SCORE:
+                self._claimed = command
+        self._take(record[1 - self.slot])
+
     def _tick(self) -> None:
         held = self._mine.frontier - self._theirs.frontier >= self.prediction_limit
         self.pause.note_tick(held, 1 / (TICK_RATE * self.ticker.rate), self._mine.frontier >= 0)
-        if self._quitting or not held:
-            self._has_quit = self._quitting
-            self._close_tick(self._quitting)
+        if self.state is PeerState.QUITTING:
+            self._close_tick(quitting=True)
+            self._enter(PeerState.FORFEITED)
+        elif not held:
+            self._close_tick()
 
     def _close_tick(self, quitting: bool = False) -> None:
         claim = self.timeline.confirmed.latest_claim
@@ -129,7 +199,7 @@ class Peer(Generic[State]):
         self._claimed = claim
         frontier = self._mine.frontier
         if self._signer:
-            self._mine.signature = self._signer.sign(self.header, self.slot, self._mine, frontier)
+            self._mine.attach(self._signer.sign(self.header, self.slot, self._mine, frontier))
         if self.on_entry:
             for command in self._mine.at(frontier):
                 self.on_entry(self.slot, Entry(frontier, command))
@@ -151,16 +221,21 @@ class Peer(Generic[State]):
             self.conclude(confirmed.outcome)
         elif self.pause.seconds >= PAUSE_LIMIT and not self._signer:
             self.abort("timeout")
-        if self.outcome or self._has_quit:
+        if self.state not in _TICKING:
             self._close(now)
 
     def _close(self, now: float) -> None:
         confirmed = self.timeline.confirmed
         if self.outcome and confirmed.latest_claim != self._claimed:
             self._close_tick()
-        if self._acknowledged == self._mine.frontier and self._end_is_claimed():
+        if self._acknowledged == self._mine.frontier and confirmed.end_is_claimed_by(1 - self.slot):
             patience = PARTING_SECONDS
-        elif confirmed.outcome and self._acknowledged < confirmed.tick and not self._quitting:
+        elif (
+            self.state is PeerState.CLOSING
+            and confirmed.outcome
+            and self._acknowledged < confirmed.tick
+            and QUIT not in self._theirs.at(confirmed.tick)
+        ):
             patience = PAUSE_LIMIT  # The opponent cannot know the result without my last ticks.
         else:
             patience = self.linger
@@ -168,15 +243,28 @@ class Peer(Generic[State]):
         if now < self._closing_until:
             return
         if self.outcome is None and confirmed.game.outcome(self.timeline.state):
-            self.abort("quit")  # Unanswered, and the opponent may have confirmed that end.
-        self.conclude(Outcome.highest_wins([slot != self.slot for slot in (0, 1)], "quit"))
-        self.settled = True
+            # My quit went unheard, and the opponent may have confirmed the end that I predicted.
+            self.abort("quit")
+        self.conclude(self._forfeit())
+        self._enter(PeerState.SETTLED)
 
-    def _end_is_claimed(self) -> bool:
-        """Whether the opponent has confirmed the same last tick, score and hash."""
-        confirmed = self.timeline.confirmed
-        after_end = self._theirs.span(confirmed.tick).entries if confirmed.outcome else ()
-        return any(entry.command == confirmed.latest_claim for entry in after_end)
+    def _part(self, now: float) -> None:
+        if min(self._acknowledged, self._theirs.frontier) >= self._mine.frontier:
+            self._closing_until = min(self._closing_until, now + PARTING_SECONDS)
+        if now >= self._closing_until:
+            self._enter(PeerState.SETTLED)
+
+    def _forfeit(self) -> Outcome:
+        return Outcome.highest_wins([slot != self.slot for slot in (0, 1)], "quit")
+
+    def _decide(self, outcome: Outcome) -> None:
+        mine, tick = outcome.results[self.slot], self.timeline.confirmed.tick
+        log.info("my result: %s (%s) at tick %d", mine, outcome.reason, tick)
+        self.outcome = outcome
+
+    def _enter(self, state: PeerState) -> None:
+        log.info("peer: %s -> %s", self.state.name, state.name)
+        self.state = state
 
     def _packet(self) -> Packet:
         span = self._mine.span(self._acknowledged)

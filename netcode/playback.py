@@ -34,6 +34,8 @@ class Playback(Generic[State]):
         self.outcome: Outcome | None = None
         self.false_claimants: frozenset[int] = frozenset()
         """The slots that claimed a score or hash which this simulation does not give."""
+        self.disputed_tick: int | None = None
+        """The tick that the first such claim was about."""
         self._true_claims: tuple[Command, ...] = ()
 
     @property
@@ -81,9 +83,17 @@ class Playback(Generic[State]):
             claim = Command(SCORE, (self.tick, state_hash, *self.score))
             self._true_claims = (*self._true_claims, claim)[-CLAIMS_KEPT:]
 
+    def end_is_claimed_by(self, slot: int) -> bool:
+        """Whether that player has confirmed the same last tick, score and hash."""
+        after_end = self.histories[slot].span(self.tick).entries if self.outcome else ()
+        return any(entry.command == self.latest_claim for entry in after_end)
+
     def _check_claims(self, slot: int, commands: Sequence[Command]) -> None:
-        if any(c.kind == SCORE and c not in self._true_claims for c in commands):
-            self.false_claimants |= {slot}
+        for claim in commands:
+            if claim.kind == SCORE and claim not in self._true_claims:
+                self.false_claimants |= {slot}
+                if self.disputed_tick is None:
+                    self.disputed_tick = claim.args[0] if claim.args else self.tick
 
     def _forfeit(self) -> Outcome:
         stayed = [QUIT not in history.at(self.tick) for history in self.histories]

@@ -1,21 +1,24 @@
 """The append-only record of a match, and its verification. docs/replays.md has the format."""
 
+import io
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from netcode.framing import MARK, frame, read_frame
+from netcode.crypto.proof import new_history
 from netcode.game import TICK_RATE, OpenGame, Outcome, Result
 from netcode.header import MAX_NAME, Header
 from netcode.history import FIRST_TICK, Entry, Foul, History, Span
-from netcode.packing import Malformed, pack, printable, unpack
 from netcode.playback import Playback
-from netcode.proof import new_history
+from netcode.wire.framing import frame, holds_a_record, last_record, read_frame
+from netcode.wire.packing import Malformed, pack, printable, unpack
 
 MAGIC = b"\x89REPLAY\n"
 FORMAT_VERSION = 1
 MAX_REPLAY_BYTES = 32 * 1024 * 1024
+_SKIMMED_BYTES = 1024
 
 
 class ReplayError(ValueError):
@@ -31,6 +34,11 @@ class Replay:
     """Each with the slot that it belongs to."""
     ending: Outcome | None = None
     """The recorder's word on the end. None if the recording was cut short."""
+
+    @property
+    def is_in_one_piece(self) -> bool:
+        """As a lobby's copy is, written after the match. A player's own grows during play."""
+        return self.ending is not None and len(self.spans) == self.header.rules.players
 
     def add(self, record: bytes) -> None:
         """Take one record after the first."""
@@ -114,7 +122,7 @@ def parse_replay(data: bytes) -> Replay:
             offset = found[1]
         if replay is None:
             raise Malformed("no header")
-        if _holds_a_record(data, offset + 1):
+        if holds_a_record(data, offset + 1, MAX_REPLAY_BYTES):
             raise Malformed("a record has the wrong length")
     except Malformed as error:
         raise ReplayError(f"This replay is damaged at byte {offset}: {error}.") from None
@@ -129,15 +137,6 @@ def _whole_record(data: bytes, offset: int) -> tuple[bytes, int] | None:
         return read_frame(data.rstrip(b"\0"), offset, MAX_REPLAY_BYTES)
 
 
-def _holds_a_record(data: bytes, start: int) -> bool:
-    """Tells a damaged length from a torn tail, after which no whole record can follow."""
-    last = data.rfind(MARK, start)
-    try:
-        return last >= 0 and read_frame(data, last, MAX_REPLAY_BYTES) is not None
-    except Malformed:
-        return False
-
-
 def load_replay(path: Path) -> Replay:
     try:
         with path.open("rb") as file:
@@ -147,6 +146,29 @@ def load_replay(path: Path) -> Replay:
     if len(data) > MAX_REPLAY_BYTES:
         raise ReplayError(f"{path} is larger than a replay may be ({MAX_REPLAY_BYTES >> 20} MiB).")
     return parse_replay(data)
+
+
+def skim_replay(path: Path) -> Replay:
+    """Only the header and the ending, from the file's two ends. The rest is not checked."""
+    try:
+        with path.open("rb", buffering=0) as file:
+            head = file.read(_SKIMMED_BYTES)
+            if not head.startswith(MAGIC):
+                raise ReplayError("This is not a replay file.")
+            while not (first := read_frame(head, len(MAGIC), MAX_REPLAY_BYTES)):
+                if not (more := file.read(len(head))):
+                    raise Malformed("no header")
+                head += more
+            replay = begin_replay(first[0])
+            file.seek(max(file.seek(0, io.SEEK_END) - _SKIMMED_BYTES, first[1]))
+            tail = file.read(_SKIMMED_BYTES)
+    except OSError as error:
+        raise ReplayError(f"Cannot read {path}: {error.strerror}.") from None
+    except Malformed as error:
+        raise ReplayError(f"This replay is damaged at byte {len(MAGIC)}: {error}.") from None
+    with suppress(Malformed):
+        replay.add(last_record(tail) or b"")
+    return Replay(replay.header, replay.slot, ending=replay.ending)
 
 
 class Recorder:

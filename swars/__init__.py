@@ -1,3 +1,3 @@
 """SWARS, a two-player space duel."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

@@ -1,4 +1,6 @@
+import gc
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -13,14 +15,25 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 pytest_plugins = [
+    "tests.support.disks",
     "tests.support.display",
     "tests.support.lobbies",
     "tests.support.network",
     "tests.support.postgres",
     "tests.support.programs",
+    "tests.support.release",
     "tests.support.terminal",
     "tests.support.turns",
+    "tests.support.visitors",
 ]
+
+
+def pytest_configure():
+    """Programs inherit the signals that nohup or a shell's `&` ignores, and tests send those."""
+    for name in ("SIGHUP", "SIGINT"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) is signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)  # A handler is not inherited.
 
 
 def pytest_addoption(parser):
@@ -30,9 +43,20 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     if config.getoption("--e2e") or os.environ.get("CI") == "true":
         return
-    slow = [item for item in items if item.get_closest_marker("e2e")]
-    config.hook.pytest_deselected(items=slow)
-    items[:] = [item for item in items if item not in slow]
+    chosen_by_path = config.args_source is pytest.Config.ArgsSource.ARGS
+
+    def is_slow(item):
+        serves_a_lobby = "lobbies" in item.fixturenames
+        return item.get_closest_marker("e2e") or (serves_a_lobby and not chosen_by_path)
+
+    config.hook.pytest_deselected(items=list(filter(is_slow, items)))
+    items[:] = [item for item in items if not is_slow(item)]
+
+
+def pytest_runtest_logfinish():
+    """Libraries' caches keep old tests' lobbies, and walking them would stall a later test."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -13,12 +13,12 @@ from PIL import Image
 
 from netcode.game import TICK_RATE
 from netcode.replay import load_replay
-from swars.client.screens.arena import arena_of, banner_of
-from swars.client.screens.happened import NewEvents
-from swars.client.screens.page import Banner, Layout, Page
-from swars.client.screens.reel import Reel
+from swars.client.match.seekable_replay import SeekableReplay
 from swars.client.screens.result import headline
-from swars.window.pages import PageView
+from swars.client.ui.arena import arena_of, banner_of
+from swars.client.ui.events import NewEvents
+from swars.client.ui.page import Banner, Page, PageLayout
+from swars.window.pages import WindowPageView
 from swars.window.painter import Painter
 
 SIZE = 800, 450
@@ -31,28 +31,30 @@ FAINT = 14
 
 def pages(replay):
     """Each with the time at which it is shown."""
-    reel = Reel(replay)
-    reel.scout_ahead(reel.length + 1)
-    start = max(reel.length / TICK_RATE - PLAY_SECONDS, 0)
+    seekable = SeekableReplay(replay)
+    seekable.read_ahead(seekable.length + 1)
+    start = max(seekable.length / TICK_RATE - PLAY_SECONDS, 0)
     for frame in range(round((PLAY_SECONDS + VERDICT_SECONDS) * FRAME_RATE)):
         now = start + frame / FRAME_RATE
-        reel.wind_to(int(now * TICK_RATE))
-        stage, ended = reel.stage(reel.tick / TICK_RATE), reel.tick == reel.length
-        arena = arena_of(replace(stage, slot=replay.slot), (0, 0), running=not ended)
-        verdict = Banner(headline(stage, replay.outcome(reel.scout))[0])
+        seekable.wind_to(int(now * TICK_RATE))
+        match, ended = seekable.view(seekable.tick / TICK_RATE), seekable.tick == seekable.length
+        arena = arena_of(replace(match, slot=replay.slot), (0, 0), running=not ended)
+        verdict = Banner(headline(match, replay.outcome(seekable.ahead))[0])
         yield (
             now,
-            Page(Layout.PLAY, arena=arena, banner=verdict if ended else banner_of(stage, arena)),
+            Page(
+                PageLayout.PLAY, arena=arena, banner=verdict if ended else banner_of(match, arena)
+            ),
         )
 
 
 def film(replay):
     window = arcade.Window(1280, 720, "SWARS", antialiasing=False)
     painter, events = Painter(window.ctx), NewEvents()
-    view = PageView(painter)
+    view = WindowPageView(painter)
     for now, page in pages(replay):
         painter.begin(1)
-        view.draw(page, events.of(page.arena), now, 1 / FRAME_RATE, calm=False)
+        view.draw(page, events.of(page.arena), now, 1 / FRAME_RATE, reduced_motion=False)
         yield np.asarray(arcade.get_image().convert("RGB").resize(SIZE, Image.Resampling.HAMMING))
 
 

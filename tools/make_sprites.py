@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from canvas import Canvas, arc, both, mirrored
 
-from swars.window import strokes
+from swars.window import display_font
 from swars.window.atlas import REACH
 from swars.window.palette import CYAN, GREEN, INK, ORANGE, RED, VIOLET, WHITE, YELLOW, mix
 
@@ -219,7 +219,7 @@ def beam():
 
 def logo():
     canvas = Canvas(1200, 330, reach=19)
-    lines = list(strokes.strokes("SWARS"))
+    lines = list(display_font.strokes("SWARS"))
     middle = max(x for line in lines for x, _ in line) / 2
     lines = [[((x - middle) * 1.12 + (y - 3) * 0.22, y - 3) for x, y in line] for line in lines]
     fire = blend(RED, YELLOW, (canvas.y + 2.6) / 5)

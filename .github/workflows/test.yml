@@ -23,6 +23,10 @@ jobs:
       options: --privileged --init
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # tests/release installs earlier releases from the history.
+      # In a container the checkout has another owner, and git would refuse to read it.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run
 
   portable:
@@ -33,7 +37,10 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.12", "3.13"]
+        python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
+        include:
+          - {os: ubuntu-24.04-arm, python: "3.13"}
+          - {os: macos-15-intel, python: "3.13"}
     defaults:
       run:
         shell: bash
@@ -47,6 +54,6 @@ jobs:
         run: |
           python -m pip install --only-binary=:all: --editable ".[dev]"
       # Under CI=true a test fails, instead of skipping, for want of root or a display.
-      - run: CI=false python -m pytest
+      - run: CI=false python -m pytest tests
       - name: Two real processes play a match
         run: swars demo --score-to 2

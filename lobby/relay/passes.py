@@ -10,11 +10,13 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from netcode.links.relay_wire import SIGNATURE_BYTES, challenge_text
 
 VERSION = 1
+GATEWAY_SLOT = 2
+"""In the pass that a node issues to itself. Its seat faces nobody."""
 _TERMS = struct.Struct(">B8s16sBQ32s")
 _PURPOSE = b"swars relay pass"
 
 
-class Refused(Exception):
+class PassRefused(Exception):
     """The message goes to whoever showed the pass."""
 
 
@@ -41,29 +43,48 @@ def issue_pass(lobby_key: Ed25519PrivateKey, relay_name: str, grant: Grant) -> b
 
 
 @dataclass(frozen=True)
-class Gate:
+class PassChecker:
     """All that a relay knows of its lobby. It holds no secret, so a relay can issue no pass."""
 
     lobby_key: Ed25519PublicKey
     relay_name: str
 
     def admit(self, shown: bytes, nonce: bytes, proof: bytes, now: float) -> Grant:
-        """What a pass grants to one who has signed `nonce` with its key. May raise Refused."""
-        if shown[:1] != bytes([VERSION]):
-            raise Refused(f"this relay reads only passes of version {VERSION}")
-        if len(shown) != _TERMS.size + SIGNATURE_BYTES:
-            raise Refused("the pass is damaged")
-        terms, signature = shown[: _TERMS.size], shown[_TERMS.size :]
-        _, relay_id, match_id, slot, expires, holder = _TERMS.unpack(terms)
-        if relay_id != _relay_id(self.relay_name):
-            raise Refused("the pass is for another relay")
-        if expires <= now:
-            raise Refused("the pass has expired")
-        if not _signed(self.lobby_key, signature, _PURPOSE + terms):
-            raise Refused("the pass is not from this relay's lobby")
-        if not _signed(Ed25519PublicKey.from_public_bytes(holder), proof, challenge_text(nonce)):
-            raise Refused("the pass is somebody else's")
-        return Grant(match_id, slot, expires)
+        """What a pass grants to one who has signed `nonce` with its key. May raise PassRefused."""
+        read = read_pass(shown, self.lobby_key, now)
+        if not read.names(self.relay_name):
+            raise PassRefused("the pass is for another relay")
+        if not _signed(read.holder, proof, challenge_text(nonce)):
+            raise PassRefused("the pass is somebody else's")
+        return read.grant
+
+
+@dataclass(frozen=True)
+class ShownPass:
+    """What the lobby signed. Whoever shows it has yet to prove that it is the holder."""
+
+    grant: Grant
+    relay_id: bytes
+    holder: Ed25519PublicKey
+
+    def names(self, relay_name: str) -> bool:
+        return self.relay_id == _relay_id(relay_name)
+
+
+def read_pass(shown: bytes, lobby_key: Ed25519PublicKey, now: float) -> ShownPass:
+    """May raise PassRefused."""
+    if shown[:1] != bytes([VERSION]):
+        raise PassRefused(f"this relay reads only passes of version {VERSION}")
+    if len(shown) != _TERMS.size + SIGNATURE_BYTES:
+        raise PassRefused("the pass is damaged")
+    terms, signature = shown[: _TERMS.size], shown[_TERMS.size :]
+    _, relay_id, match_id, slot, expires, holder = _TERMS.unpack(terms)
+    if expires <= now:
+        raise PassRefused("the pass has expired")
+    if not _signed(lobby_key, signature, _PURPOSE + terms):
+        raise PassRefused("the pass is not from this relay's lobby")
+    grant = Grant(match_id, slot, expires)
+    return ShownPass(grant, relay_id, Ed25519PublicKey.from_public_bytes(holder))
 
 
 def _signed(key: Ed25519PublicKey, signature: bytes, text: bytes) -> bool:

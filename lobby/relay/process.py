@@ -6,12 +6,13 @@ import signal
 import subprocess
 import sys
 import threading
+import traceback
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from lobby.relay.passes import Gate
+from lobby.relay.passes import PassChecker
 from lobby.relay.server import Relay, RelayError
-from netcode.links.link import Address
+from netcode.wire.endpoints import Address
 
 READY = "ready"
 RESTART_AFTER = 0.5
@@ -25,9 +26,9 @@ class RelayProcess:
     The relay ends when its standard input closes, so it never outlives the lobby.
     """
 
-    def __init__(self, address: Address, gate: Gate) -> None:
-        key = gate.lobby_key.public_bytes_raw().hex()
-        self._arguments = [address[0], str(address[1]), key, gate.relay_name]
+    def __init__(self, address: Address, checker: PassChecker) -> None:
+        key = checker.lobby_key.public_bytes_raw().hex()
+        self._arguments = [address[0], str(address[1]), key, checker.relay_name]
         self._closing = threading.Event()
         self._replacing = threading.Lock()
         self._child = self._start()
@@ -37,10 +38,6 @@ class RelayProcess:
     @property
     def pid(self) -> int:
         return self._child.pid
-
-    @property
-    def alive(self) -> bool:
-        return self._child.poll() is None
 
     def close(self) -> None:
         with self._replacing:
@@ -62,6 +59,8 @@ class RelayProcess:
     def _watch(self) -> None:
         while True:
             with self._child:
+                for line in self._child.stdout or ():
+                    log.error("relay: %s", line.decode(errors="replace").rstrip())
                 status = self._child.wait()
             if self._closing.wait(RESTART_AFTER):
                 return
@@ -76,16 +75,20 @@ class RelayProcess:
 
 def _serve(host: str, port: str, key: str, name: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the lobby too, and it decides.
-    gate = Gate(Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)), name)
+    checker = PassChecker(Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)), name)
     try:
-        relay = Relay((host, int(port)), gate)
+        relay = Relay((host, int(port)), checker)
     except RelayError as error:
         print(error)
         return
     print(READY, flush=True)
     listener = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)
     listener.start()
-    relay.run(stopping=lambda: not listener.is_alive())
+    try:
+        relay.run(stopping=lambda: not listener.is_alive())
+    except Exception:
+        traceback.print_exc(file=sys.stdout)  # The lobby reads it into its log.
+        sys.exit(1)
 
 
 if __name__ == "__main__":

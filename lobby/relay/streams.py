@@ -11,10 +11,11 @@ from dataclasses import dataclass, field
 
 import zmq
 
-from lobby.relay.switchboard import Source
-from netcode.links.link import Address
+from lobby.relay.forwarder import Source, household
+from netcode.links.addresses import format_address, is_ipv6
 from netcode.links.relay_wire import Reassembly, delimit
-from netcode.packing import Malformed
+from netcode.wire.endpoints import Address
+from netcode.wire.packing import Malformed
 
 MAX_CONNECTIONS = 900
 CONNECTIONS_PER_HOST = 128
@@ -24,18 +25,27 @@ MAX_BATCH = 32
 
 
 @dataclass
-class _Connection:
+class _TcpCaller:
     source: Source
     reassembly: Reassembly = field(default_factory=Reassembly)
     allowance: int = BYTES_PER_SECOND
     stranger_seconds: int = 0
+
+    def spend(self, size: int) -> bool:
+        """Whether it is within this second's allowance."""
+        self.allowance -= size
+        return self.allowance >= 0
+
+    def tick(self, seated: bool) -> None:
+        self.allowance = BYTES_PER_SECOND
+        self.stranger_seconds = 0 if seated else self.stranger_seconds + 1
 
 
 class Streams:
     def __init__(self, address: Address) -> None:
         """May raise zmq.ZMQError."""
         self._context = zmq.Context()
-        self._connections: dict[bytes, _Connection] = {}
+        self._connections: dict[bytes, _TcpCaller] = {}
         self._hosts: Counter[str] = Counter()
         self._unwanted: set[bytes] = set()
         self.socket: zmq.Socket[bytes] = self._context.socket(zmq.STREAM)
@@ -44,8 +54,9 @@ class Streams:
         # Little is queued for one who has stopped reading, and not for long.
         self.socket.setsockopt(zmq.SNDBUF, 32 * 1024)
         self.socket.setsockopt(zmq.TCP_MAXRT, 20_000)
+        self.socket.setsockopt(zmq.IPV6, is_ipv6(address[0]))
         try:
-            self.socket.bind(f"tcp://{address[0]}:{address[1]}")
+            self.socket.bind(f"tcp://{format_address(*address)}")
         except zmq.ZMQError:
             self.close()
             raise
@@ -74,9 +85,7 @@ class Streams:
     def tick(self, seated: Container[Source]) -> None:
         """Once a second: renew the allowances, and hang up on those who stay without a seat."""
         for name, connection in list(self._connections.items()):
-            connection.allowance = BYTES_PER_SECOND
-            known = connection.source in seated
-            connection.stranger_seconds = 0 if known else connection.stranger_seconds + 1
+            connection.tick(connection.source in seated)
             if connection.stranger_seconds >= STRANGER_SECONDS:
                 self._hang_up(name)
         for name in list(self._unwanted):
@@ -91,17 +100,17 @@ class Streams:
         except zmq.ZMQError:  # It has left already.
             self._hang_up(name)
             return
-        if len(self._connections) >= MAX_CONNECTIONS or self._hosts[host] >= CONNECTIONS_PER_HOST:
+        who = household(host)
+        if len(self._connections) >= MAX_CONNECTIONS or self._hosts[who] >= CONNECTIONS_PER_HOST:
             self._hang_up(name)
         else:
-            self._connections[name] = _Connection((host, name))
-            self._hosts[host] += 1
+            self._connections[name] = _TcpCaller((host, name))
+            self._hosts[who] += 1
 
     def _read(
-        self, name: bytes, connection: _Connection, chunk: bytes
+        self, name: bytes, connection: _TcpCaller, chunk: bytes
     ) -> list[tuple[Source, bytes]]:
-        connection.allowance -= len(chunk)
-        if connection.allowance >= 0:
+        if connection.spend(len(chunk)):
             with suppress(Malformed):
                 return [(connection.source, each) for each in connection.reassembly.feed(chunk)]
         self._hang_up(name)
@@ -119,4 +128,4 @@ class Streams:
 
     def _forget(self, name: bytes) -> None:
         if connection := self._connections.pop(name, None):
-            self._hosts -= Counter([connection.source[0]])
+            self._hosts -= Counter([household(connection.source[0])])

@@ -20,6 +20,10 @@ def busy() -> Refusal:
     return Refusal("The lobby is too busy just now. Try again in a moment.", 503)
 
 
+def internal_error() -> Refusal:
+    return Refusal("The lobby met an internal error. Its host will find it in the log.", 500)
+
+
 class Workers:
     """With a size of 0 the work is done on one thread of this process."""
 

@@ -1,5 +1,6 @@
 """The link that needs no socket: each player appends to a file in a folder that both can see."""
 
+import errno
 import re
 import secrets
 import statistics
@@ -10,11 +11,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event, Thread
 
-from netcode.framing import frame
-from netcode.keys import derive
-from netcode.links.link import Kind, Link, LinkError
+from netcode.crypto.keys import derive
+from netcode.links.link import Link, LinkError
 from netcode.links.tail import Tail
-from netcode.packing import Malformed, pack, unpack
+from netcode.wire.endpoints import LinkKind
+from netcode.wire.framing import frame
+from netcode.wire.packing import Malformed, pack, unpack
 
 SLOW_ROUND_TRIP = 0.3
 MAX_ROUND_TRIP = 1.8
@@ -27,6 +29,11 @@ FORGET_SECONDS = 60.0
 MAX_FILES = 1024
 QUIET_FILES_A_SWEEP = 32
 ROUND_TRIPS_NEEDED = 3
+APPEND_ATTEMPTS = 5
+"""A virus scanner may hold a new file for a moment."""
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+_NOT_ALLOWED = (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
 @dataclass
@@ -44,7 +51,7 @@ class _Writer:
 class FolderLink(Link):
     """A worker thread does the file work, which can stall for seconds. May raise LinkError."""
 
-    kind = Kind.FOLDER
+    kind = LinkKind.FOLDER
 
     def __init__(self, key: bytes, folder: Path) -> None:
         self.folder = folder
@@ -62,6 +69,7 @@ class FolderLink(Link):
             self._file = self._create()
         except OSError as error:
             raise LinkError(self._explain(error)) from None
+        self._check_appending()
         self._thread = Thread(target=self._work, name="folder link", daemon=True)
         self._thread.start()
 
@@ -175,13 +183,36 @@ class FolderLink(Link):
             path.chmod(0o644)
         return path
 
+    def _check_appending(self) -> None:
+        """Some mounts can only write a file whole, and each refuses more in words of its own."""
+        for _ in range(APPEND_ATTEMPTS):
+            try:
+                with self._file.open("ab") as file:
+                    file.write(_record("hello"))
+                return
+            except OSError as error:
+                refusal = error
+                time.sleep(0.05)
+        with suppress(OSError):
+            self._file.unlink()
+        if refusal.errno in _NO_ROOM:
+            raise LinkError(self._explain(refusal))
+        raise LinkError(
+            f"The shared folder {self.folder} takes a new file, but cannot add to one "
+            f"({refusal.strerror}). Mounted cloud storage is often like that. "
+            "Use a network drive, or play --online."
+        )
+
     def _explain(self, error: OSError) -> str:
         if isinstance(error, FileNotFoundError | NotADirectoryError):
             return f"The shared folder {self.folder} does not exist. Check its name and its drive."
-        return (
-            f"Cannot write in the shared folder {self.folder}: {error.strerror}. "
-            "Both players need permission and free space there."
-        )
+        if error.errno in _NO_ROOM:
+            remedy = "Free some space there."
+        elif error.errno in _NOT_ALLOWED:
+            remedy = "Both players need permission to write there."
+        else:
+            remedy = "Check that its drive is connected."
+        return f"Cannot write in the shared folder {self.folder}: {error.strerror}. {remedy}"
 
 
 def _record(*fields: object) -> bytes:

@@ -2,30 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from enum import IntFlag
 from typing import TYPE_CHECKING
+
+from netcode.wire.datagrams import MAX_DATAGRAM as MAX_DATAGRAM
+from netcode.wire.endpoints import Address, LinkKind
 
 if TYPE_CHECKING:
     import socket
 
     import zmq
 
-MAX_DATAGRAM = 1200
-
-Address = tuple[str, int]
-
-
-class Kind(IntFlag):
-    """The links, best first. A packet names a set of them in one integer."""
-
-    ZMQ = 1
-    UDP = 2
-    RELAY = 4
-    FOLDER = 8
-
-    @property
-    def label(self) -> str:
-        return "+".join(str(kind.name).lower() for kind in self)
+Kind = LinkKind
+"""Its name in release 1.0."""
 
 
 class LinkError(Exception):
@@ -35,9 +23,14 @@ class LinkError(Exception):
 class Link(ABC):
     """Used by one thread. No method blocks, and none raises for a fault of the network."""
 
-    kind: Kind
+    kind: LinkKind
     port = 0
     """The port that it listens on, if it does."""
+
+    @property
+    def slow(self) -> bool:
+        """Whether a match that may come to this link should predict further ahead."""
+        return False
 
     @abstractmethod
     def send(self, datagram: bytes) -> None:

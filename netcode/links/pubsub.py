@@ -6,17 +6,20 @@ from dataclasses import dataclass
 
 import zmq
 
-from netcode.links.interfaces import own_hosts
-from netcode.links.link import MAX_DATAGRAM, Address, Kind, Link
+from netcode.links.interfaces import can_reach, own_hosts
+from netcode.links.link import Link
 from netcode.links.routes import MAX_ROUTES, RouteChoice
 from netcode.links.zeromq import Sockets, ZmqSocket, frames
-from netcode.preamble import OPEN
+from netcode.wire.datagrams import MAX_DATAGRAM, OPEN
+from netcode.wire.endpoints import Address, LinkKind
 
 DIAL_SECONDS = 4.0
 REMEMBER_SECONDS = 600.0
 """For a route on which the opponent has been heard."""
+SILENCE_SECONDS = 3.0
+"""In an outage TCP retries ever more rarely, but a new connection starts as soon as it can."""
 REBUILD_SECONDS = 8.0
-"""A dialled SUB that was sent an oversized frame, or was refused, stays dead until rebuilt."""
+"""For a route not yet heard. A dialled SUB that was refused stays dead until it is rebuilt."""
 PORT_ATTEMPTS = 20
 
 
@@ -25,7 +28,7 @@ class _Route:
     publisher: ZmqSocket
     subscriber: ZmqSocket
     wanted_until: float = float("inf")
-    heard_at: float = float("inf")
+    rebuild_at: float = float("inf")
 
     def close(self) -> None:
         self.publisher.close()
@@ -38,7 +41,7 @@ class PubSubLink(Link):
     Port 0 takes a free pair. May raise OSError.
     """
 
-    kind = Kind.ZMQ
+    kind = LinkKind.ZMQ
 
     def __init__(self, key: bytes, bind: str, port: int) -> None:
         self._sockets = Sockets(key, bind, MAX_DATAGRAM)
@@ -68,7 +71,7 @@ class PubSubLink(Link):
         received = []
         for route in self._routes():
             for datagram in frames(route.subscriber):
-                route.heard_at = now
+                route.rebuild_at = now + SILENCE_SECONDS
                 if self._route.is_opponents(datagram):
                     route.wanted_until = now + REMEMBER_SECONDS
                     self._route.note_opponent(route, now)
@@ -76,12 +79,14 @@ class PubSubLink(Link):
         for address, route in list(self._dialled.items()):
             if now > route.wanted_until:
                 self._hang_up(address)
-            elif now - route.heard_at > REBUILD_SECONDS:
+            elif now > route.rebuild_at:
                 self._hang_up(address)
                 self._connect(address, now, route.wanted_until)
         return received
 
     def dial(self, address: Address, now: float) -> None:
+        if not can_reach(self._bind, address[0]):
+            return
         if route := self._dialled.get(address):
             route.wanted_until = max(route.wanted_until, now + DIAL_SECONDS)
         elif address[1] < 65535 and len(self._dialled) < MAX_ROUTES:
@@ -126,10 +131,10 @@ class PubSubLink(Link):
             subscriber = self._sockets.connect(zmq.SUB, address)
             for topic in self._topics:
                 subscriber.subscribe(topic)
-            self._dialled[address] = _Route(publisher, subscriber, wanted_until, now)
+            rebuild_at = now + REBUILD_SECONDS
+            self._dialled[address] = _Route(publisher, subscriber, wanted_until, rebuild_at)
 
     def _hang_up(self, address: Address) -> None:
         route = self._dialled.pop(address)
-        if route is self._route.current:
-            self._route.current = None
+        self._route.forget(route)
         route.close()

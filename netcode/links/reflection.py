@@ -3,7 +3,8 @@
 import socket
 import struct
 
-from netcode.links.link import Address
+from netcode.links.addresses import is_ipv6
+from netcode.wire.endpoints import Address
 
 _QUESTION = b"\xffwho?"
 _ANSWER = b"\xffyou!"
@@ -16,8 +17,8 @@ def question(nonce: bytes) -> bytes:
 
 
 def answer(datagram: bytes, source: Address) -> bytes | None:
-    """The server's reply, or None if the datagram is not a question."""
-    if len(datagram) != _LAYOUT.size or not datagram.startswith(_QUESTION):
+    """The server's reply, or None if the datagram is not a question that came over IPv4."""
+    if len(datagram) != _LAYOUT.size or not datagram.startswith(_QUESTION) or is_ipv6(source[0]):
         return None
     nonce = _LAYOUT.unpack(datagram)[1]
     return _LAYOUT.pack(_ANSWER, nonce, socket.inet_aton(source[0]), source[1])

@@ -3,124 +3,176 @@
 import math
 import secrets
 import socket
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import zmq
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from netcode.crypto.primitives import SigningKey
 from netcode.links import relay_wire as wire
-from netcode.links.link import Address, Kind, Link, LinkError
-from netcode.links.relay_routes import UdpRoute, ZmqRoute
-from netcode.packing import printable
+from netcode.links.addresses import is_ipv6
+from netcode.links.interfaces import ANY_IPV6, can_reach
+from netcode.links.link import Link, LinkError
+from netcode.links.lookup import resolve_within
+from netcode.links.relay_gateway import OpenGateway
+from netcode.links.relay_routes import RelayRoute, RouteKind, UdpRoute, WebSocketRoute, ZmqRoute
+from netcode.wire.endpoints import Address, LinkKind
+from netcode.wire.packing import printable
 
 PING_EVERY = 0.5
 PING_AGAIN_AFTER = 0.2
-UDP_PATIENCE = 1.5
+PATIENCE = {RouteKind.UDP: 1.5, RouteKind.ZMQ: 1.5, RouteKind.WEBSOCKET: 2.0}
+"""A route is open while every better one has been silent for this long."""
+MAX_ADDRESSES = 4
+LOOKUP_SECONDS = 10.0
+LOOKUP_SECONDS_WITH_GATEWAY = 2.0
 
 
 @dataclass
-class _Attempt:
-    """A route, and how it is doing."""
+class _WatchedRoute:
+    """A way to the relay, and how it is doing."""
 
-    route: UdpRoute | ZmqRoute
+    kind: RouteKind
+    address: Address | None
+    open: Callable[[], RelayRoute]
+    route: RelayRoute | None = None
+    bound_at: float = -math.inf
     next_ping: float = -math.inf
     next_bind: float = -math.inf
 
+    def close(self) -> None:
+        if self.route:
+            self.route.close()
+            self.route = None
+
 
 class RelayLink(Link):
-    """Uses UDP while the relay answers there, and ZeroMQ while it does not.
+    """Uses the best route on which the relay answers: UDP, then ZeroMQ, then the `gateway`.
 
     The relay forgets nothing that the pass cannot restore, so after its restart, or a change of
     my address, the link binds again by itself. Making one looks up the relay's name, which may
     block, and may raise LinkError.
     """
 
-    kind = Kind.RELAY
+    kind = LinkKind.RELAY
 
-    def __init__(self, relay: Address, relay_pass: bytes, bind: str | None = None) -> None:
+    def __init__(
+        self,
+        relay: Address,
+        relay_pass: bytes,
+        bind: str | None = None,
+        gateway: OpenGateway | None = None,
+        routes: Collection[RouteKind] = tuple(RouteKind),
+    ) -> None:
         if len(relay_pass) <= wire.KEY_BYTES:
             raise LinkError("The lobby's relay pass is damaged. Queue again.")
-        self._holder = Ed25519PrivateKey.from_private_bytes(relay_pass[: wire.KEY_BYTES])
+        self._holder = SigningKey(relay_pass[: wire.KEY_BYTES])
         self._grant = relay_pass[wire.KEY_BYTES :]
         self._tag = secrets.token_bytes(wire.TAG_BYTES)
-        self._bind = bind
-        try:
-            self.address: Address = socket.gethostbyname(relay[0]), relay[1]
-            self._udp = _Attempt(UdpRoute(self.address, bind))
-        except (OSError, UnicodeError) as error:
+        seconds = LOOKUP_SECONDS_WITH_GATEWAY if gateway else LOOKUP_SECONDS
+        addresses = relay_addresses(relay, bind, seconds)
+        self.address = addresses[0] if addresses else None
+        """The relay's first address, of IPv4 if it has one."""
+        ways = [
+            _WatchedRoute(kind, address, partial(route, address, bind))
+            for kind, route in ((RouteKind.UDP, UdpRoute), (RouteKind.ZMQ, ZmqRoute))
+            for address in addresses
+        ]
+        if gateway:
+            through = partial(WebSocketRoute, gateway, wire.OPEN + self._tag + self._grant)
+            ways.append(_WatchedRoute(RouteKind.WEBSOCKET, None, through))
+        self._ways = [way for way in ways if way.kind in routes]
+        if not self._ways:
             raise LinkError(
-                f"Cannot use the relay at {printable(relay[0], 80)} ({error}). "
-                "Check your connection, or tell the lobby's host."
-            ) from error
-        self._zmq: _Attempt | None = None
-        self._in_use: _Attempt | None = None
-        self._udp_deadline: float | None = None
+                f"Cannot use the relay at {printable(relay[0], 80)} (it has no address that this "
+                "computer can reach). Check your connection, or tell the lobby's host."
+            )
+        self._in_use: _WatchedRoute | None = None
+        self._began_at: float | None = None
         self.refusal: str | None = None
-        """Why the relay will not take my pass, while it will not."""
+        """Why the relay or its gateway will not take my pass, while it will not."""
 
     @property
-    def route(self) -> str | None:
-        """Where the relay last said that it knows me: "udp" or "zmq"."""
-        if self._in_use is None:
-            return None
-        return "udp" if self._in_use is self._udp else "zmq"
+    def route(self) -> RouteKind | None:
+        """Where the relay last said that it knows me."""
+        return self._in_use.kind if self._in_use else None
+
+    @property
+    def answering_address(self) -> Address | None:
+        """Which of the relay's addresses that was."""
+        return self._in_use.address if self._in_use else None
+
+    @property
+    def answered_at(self) -> float:
+        """And when."""
+        return self._in_use.bound_at if self._in_use else -math.inf
+
+    @property
+    def gateway_failure(self) -> str | None:
+        """Why the WebSocket will not open, while it is wanted and will not."""
+        route = self._ways[-1].route
+        return route.failure if isinstance(route, WebSocketRoute) else None
 
     def send(self, datagram: bytes) -> None:
-        if self._in_use:
+        if self._in_use and self._in_use.route:
             self._in_use.route.send(wire.SEND + self._tag + datagram)
 
     def receive(self, now: float) -> list[bytes]:
-        datagrams = self._serve(self._udp, now)
-        if self._zmq:
-            datagrams += self._serve(self._zmq, now)
-        if self._udp_deadline is None:
-            self._udp_deadline = now + UDP_PATIENCE
-        if now < self._udp_deadline:
-            self._close_zmq()
-        elif not self._zmq:
-            self._zmq = _Attempt(ZmqRoute(self.address, self._bind))
+        if self._began_at is None:
+            self._began_at = now
+        datagrams, better_bound_at = [], -math.inf
+        for way in self._ways:
+            # The first kind of route is tried at once, at every address.
+            first = way.kind is self._ways[0].kind
+            since = better_bound_at if first else max(better_bound_at, self._began_at)
+            if now - since < PATIENCE[way.kind]:
+                way.close()
+            elif way.route is None:
+                with suppress(OSError, zmq.ZMQError):  # Such as no IPv6 on this computer.
+                    way.route = way.open()
+            if way.route:
+                datagrams += self._serve(way, way.route, now)
+            better_bound_at = max(better_bound_at, way.bound_at)
         return datagrams
 
     def sockets(self) -> Sequence["socket.socket | zmq.Socket[bytes]"]:
-        return [attempt.route.socket for attempt in (self._udp, self._zmq) if attempt]
+        waitables = (way.route.waitable for way in self._ways if way.route)
+        return [each for each in waitables if each is not None]
 
     def close(self) -> None:
-        self._close_zmq()
-        self._udp.route.close()
+        for way in self._ways:
+            way.close()
 
-    def _serve(self, attempt: _Attempt, now: float) -> list[bytes]:
+    def _serve(self, way: _WatchedRoute, route: RelayRoute, now: float) -> list[bytes]:
         datagrams = []
-        for message in attempt.route.receive(now):
+        for message in route.receive(now):
             if message[1 : wire.HEAD_BYTES] != self._tag or len(message) > wire.MAX_MESSAGE:
                 continue
             body = message[wire.HEAD_BYTES :]
             match message[:1]:
                 case wire.DELIVER:
                     datagrams.append(body)
-                case wire.CHALLENGE if now >= attempt.next_bind:
-                    attempt.next_bind = now + PING_AGAIN_AFTER
+                case wire.CHALLENGE if now >= way.next_bind:
+                    way.next_bind = now + PING_AGAIN_AFTER
                     proof = self._holder.sign(wire.challenge_text(body))
-                    attempt.route.send(wire.BIND + self._tag + body + proof + self._grant)
+                    route.send(wire.BIND + self._tag + body + proof + self._grant)
                 case wire.BOUND:
-                    self._bound(attempt, now)
+                    self._in_use, self.refusal = way, None
+                    way.bound_at, way.next_ping = now, now + PING_EVERY
                 case wire.REFUSED:
                     self.refusal = printable(body.decode(errors="replace"), 80)
-                    attempt.next_bind = now + 1
-        if now >= attempt.next_ping:
-            attempt.next_ping = now + PING_AGAIN_AFTER
-            attempt.route.send(wire.PING + self._tag + bytes(wire.NONCE_BYTES))
+                    way.next_bind = now + 1
+        if now >= way.next_ping:
+            way.next_ping = now + PING_AGAIN_AFTER
+            route.send(wire.PING + self._tag + bytes(wire.NONCE_BYTES))
         return datagrams
 
-    def _bound(self, attempt: _Attempt, now: float) -> None:
-        self._in_use, self.refusal = attempt, None
-        attempt.next_ping = now + PING_EVERY
-        if attempt is self._udp:
-            self._udp_deadline = now + UDP_PATIENCE
 
-    def _close_zmq(self) -> None:
-        if self._zmq:
-            if self._in_use is self._zmq:
-                self._in_use = self._udp
-            self._zmq.route.close()
-            self._zmq = None
+def relay_addresses(relay: Address, bind: str | None, seconds: float) -> list[Address]:
+    """Those that a socket on `bind` could reach. The families take turns, IPv4 first."""
+    hosts = [h for h in resolve_within(relay[0], seconds) if can_reach(bind or ANY_IPV6, h)]
+    families = [h for h in hosts if not is_ipv6(h)], [h for h in hosts if is_ipv6(h)]
+    hosts.sort(key=lambda host: (families[is_ipv6(host)].index(host), is_ipv6(host)))
+    return [(host, relay[1]) for host in hosts[:MAX_ADDRESSES]]

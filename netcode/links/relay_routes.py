@@ -1,54 +1,78 @@
-"""The two ways to reach a relay: UDP, and ZeroMQ on TCP."""
+"""The three ways to reach a relay: UDP, ZeroMQ on TCP, and a WebSocket to a gateway."""
 
+import math
 import socket
+from abc import ABC, abstractmethod
 from contextlib import suppress
+from enum import StrEnum
 
 import zmq
 
-from netcode.links.link import Address
+from netcode.links.addresses import format_address, is_ipv6
+from netcode.links.interfaces import ANY, ANY_IPV6, arrivals, send_to, udp_socket
+from netcode.links.relay_gateway import GatewaySocket, OpenGateway
 from netcode.links.relay_wire import MAX_MESSAGE, Reassembly, delimit
-from netcode.packing import Malformed
+from netcode.wire.endpoints import Address
+from netcode.wire.packing import Malformed
 
 MAX_BATCH = 256
 # TCP backs off for longer and longer in an outage; a new connection starts at once.
 STALLED_AFTER = 2.5
+REOPEN_EVERY = 1.0
 
 
-class UdpRoute:
+class RouteKind(StrEnum):
+    """The best first."""
+
+    UDP = "udp"
+    ZMQ = "zmq"
+    WEBSOCKET = "websocket"
+
+
+class RelayRoute(ABC):
+    """No method blocks, and none raises for a fault of the network."""
+
+    @abstractmethod
+    def send(self, message: bytes) -> None: ...
+
+    @abstractmethod
+    def receive(self, now: float) -> list[bytes]: ...
+
+    @property
+    @abstractmethod
+    def waitable(self) -> "socket.socket | zmq.Socket[bytes] | None": ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class UdpRoute(RelayRoute):
+    """Making one may raise OSError."""
+
     def __init__(self, relay: Address, bind: str | None) -> None:
         self._relay = relay
         # Not connected, so that it follows this computer to a new address.
-        self.socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-        self.socket.setblocking(False)
-        try:
-            self.socket.bind((bind or "", 0))
-        except OSError:
-            self.socket.close()
-            raise
+        self.socket = udp_socket(_source(bind) or (ANY_IPV6 if is_ipv6(relay[0]) else ANY), 0)
 
     def send(self, message: bytes) -> None:
-        with suppress(OSError):
-            self.socket.sendto(message, self._relay)
+        send_to(self.socket, message, self._relay)
 
     def receive(self, now: float) -> list[bytes]:
-        messages = []
-        for _ in range(MAX_BATCH):
-            try:
-                messages.append(self.socket.recv(MAX_MESSAGE + 1))
-            except BlockingIOError:
-                break
-            except OSError:  # Windows reports here that an earlier datagram bounced.
-                continue
-        return messages
+        return [message for message, _ in arrivals(self.socket, MAX_MESSAGE)]
+
+    @property
+    def waitable(self) -> socket.socket:
+        return self.socket
 
     def close(self) -> None:
         self.socket.close()
 
 
-class ZmqRoute:
+class ZmqRoute(RelayRoute):
     def __init__(self, relay: Address, bind: str | None) -> None:
-        source = f"{bind}:0;" if bind else ""
-        self._endpoint = f"tcp://{source}{relay[0]}:{relay[1]}"
+        source = f"{format_address(host, 0)};" if (host := _source(bind)) else ""
+        self._endpoint = f"tcp://{source}{format_address(*relay)}"
+        self._ipv6 = is_ipv6(relay[0])
         self._context = zmq.Context()
         self.socket = self._dial()
         self._connection = b""
@@ -78,11 +102,16 @@ class ZmqRoute:
             self._redial()
         return messages
 
+    @property
+    def waitable(self) -> "zmq.Socket[bytes]":
+        return self.socket
+
     def close(self) -> None:
         self._context.destroy(linger=0)
 
     def _dial(self) -> "zmq.Socket[bytes]":
         stream: zmq.Socket[bytes] = self._context.socket(zmq.STREAM)
+        stream.setsockopt(zmq.IPV6, self._ipv6)
         stream.setsockopt(zmq.SNDHWM, 64)
         stream.setsockopt(zmq.RCVHWM, 256)
         stream.setsockopt(zmq.RECONNECT_IVL, 100)
@@ -93,3 +122,53 @@ class ZmqRoute:
     def _redial(self) -> None:
         self.socket.close(linger=0)
         self.socket, self._connection, self._reassembly = self._dial(), b"", Reassembly()
+
+
+class WebSocketRoute(RelayRoute):
+    """Says `greeting` first on each socket that it opens."""
+
+    def __init__(self, open_gateway: OpenGateway, greeting: bytes) -> None:
+        self._open_gateway = open_gateway
+        self._greeting = greeting
+        self._gateway: GatewaySocket | None = None
+        self._open_at = self._heard = -math.inf
+        self.failure: str | None = None
+        """Why the latest socket ended, until another brings something."""
+
+    def send(self, message: bytes) -> None:
+        if self._gateway:
+            self._gateway.send(message)
+
+    def receive(self, now: float) -> list[bytes]:
+        if self._gateway is None:
+            if now >= self._open_at:
+                self._open_at, self._heard = now + REOPEN_EVERY, now
+                self._gateway = self._open_gateway()
+                self._gateway.send(self._greeting)
+            return []
+        try:
+            messages = self._gateway.receive()
+        except ConnectionError as error:
+            self.failure = str(error)
+            self.close()
+            return []
+        if messages:
+            self.failure = None
+        if messages or self._gateway.opening:
+            self._heard = now
+        elif now - self._heard > STALLED_AFTER:
+            self.close()
+        return messages
+
+    @property
+    def waitable(self) -> socket.socket | None:
+        return self._gateway.waitable if self._gateway else None
+
+    def close(self) -> None:
+        if self._gateway:
+            self._gateway.close()
+            self._gateway = None
+
+
+def _source(bind: str | None) -> str | None:
+    return None if bind in (ANY, ANY_IPV6) else bind

@@ -2,13 +2,17 @@
 
 import struct
 
-from netcode.links.link import MAX_DATAGRAM
-from netcode.packing import Malformed
+from netcode.wire.datagrams import MAX_DATAGRAM
+from netcode.wire.packing import Malformed
 
 # A message is one of these bytes, the link's tag, then a body.
 # Neither end reacts to a kind that it sends itself, so two relays cannot be set bickering.
 PING, BIND, SEND = b"p", b"b", b"s"
 CHALLENGE, BOUND, REFUSED, DELIVER = b"C", b"B", b"R", b"D"
+OPEN = b"o"
+"""The first message to a gateway, which shows the pass. It goes no further."""
+RELAY_IS_DOWN = "the lobby cannot reach it either"
+"""A gateway's reason for a refusal."""
 
 TAG_BYTES = 4
 HEAD_BYTES = 1 + TAG_BYTES

@@ -23,6 +23,10 @@ class RouteChoice(Generic[Route]):
     def focus(self, connection_id: bytes | None) -> None:
         self.current, self._connection_id = None, connection_id
 
+    def forget(self, route: Route) -> None:
+        if self.current is route:
+            self.current = None
+
     def is_opponents(self, datagram: bytes) -> bool:
         return self._connection_id is not None and datagram.startswith(self._connection_id)
 

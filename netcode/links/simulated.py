@@ -4,7 +4,8 @@ import heapq
 from dataclasses import dataclass
 from random import Random
 
-from netcode.links.link import Kind, Link
+from netcode.links.link import Link
+from netcode.wire.endpoints import LinkKind
 
 
 @dataclass
@@ -44,7 +45,7 @@ class Wire:
 
 
 class SimulatedLink(Link):
-    def __init__(self, kind: Kind, outward: Wire, inward: Wire) -> None:
+    def __init__(self, kind: LinkKind, outward: Wire, inward: Wire) -> None:
         self.kind = kind
         self._outward = outward
         self._inward = inward

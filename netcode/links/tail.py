@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from netcode.framing import MARK, read_frame
-from netcode.packing import Malformed
+from netcode.wire.framing import MARK, read_frame
+from netcode.wire.packing import Malformed
 
 MAX_RECORD_BYTES = 2048
 READ_BYTES = 256 * 1024

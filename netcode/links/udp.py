@@ -7,11 +7,13 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from netcode.keys import derive
+from netcode.crypto.keys import derive
 from netcode.links import reflection
-from netcode.links.interfaces import arrivals, own_hosts, send_to, udp_socket
-from netcode.links.link import Address, Kind, Link
+from netcode.links.addresses import is_ipv6
+from netcode.links.interfaces import arrivals, can_reach, own_hosts, send_to, udp_socket
+from netcode.links.link import Link
 from netcode.links.routes import MAX_ROUTES, RouteChoice
+from netcode.wire.endpoints import Address, LinkKind
 
 PROBE_DELAYS = (0.0, 0.1, 0.3, 0.7, 1.5, 3.0)
 """An address gets only these few small probes until it echoes one."""
@@ -25,7 +27,7 @@ _NOTHING = bytes(8)
 
 
 @dataclass
-class _Attempt:
+class _Probing:
     began_at: float
     probes: int = 0
 
@@ -33,7 +35,7 @@ class _Attempt:
 class UdpLink(Link):
     """Sends only to addresses that have echoed a nonce under `key`. May raise OSError."""
 
-    kind = Kind.UDP
+    kind = LinkKind.UDP
 
     def __init__(self, key: bytes, bind: str, port: int, reflector: Address | None = None) -> None:
         self._socket = udp_socket(bind, port)
@@ -41,12 +43,13 @@ class UdpLink(Link):
         self._key = key
         self._bind = bind
         self._nonce_key = os.urandom(32)
-        self._attempts: dict[Address, _Attempt] = {}
+        self._attempts: dict[Address, _Probing] = {}
         self._proven: dict[Address, float] = {}
         """When each proven address was last heard."""
         self._route = RouteChoice[Address]()
         self._upkeep_at = 0.0
-        self._reflector = reflector
+        # An IPv6 address is the same inside a router and outside it.
+        self._reflector = None if reflector and is_ipv6(reflector[0]) else reflector
         self._reflect_at = 0.0
         self._public: Address | None = None
 
@@ -75,8 +78,9 @@ class UdpLink(Link):
         return received
 
     def dial(self, address: Address, now: float) -> None:
-        if address not in self._proven and len(self._attempts) < MAX_ROUTES:
-            self._attempts.setdefault(address, _Attempt(now))
+        wanted = address not in self._proven and can_reach(self._bind, address[0])
+        if wanted and len(self._attempts) < MAX_ROUTES:
+            self._attempts.setdefault(address, _Probing(now))
 
     def focus(self, connection_id: bytes | None) -> None:
         self._route.focus(connection_id)

@@ -1,27 +1,40 @@
 """ZeroMQ sockets set up for a game: quick to reconnect, never stale, closed to other rooms."""
 
 import hmac
+import sys
 from collections.abc import Iterator
-from ipaddress import IPv4Address
+from ipaddress import ip_address
 
 import zmq
 
-from netcode.keys import derive
-from netcode.links.interfaces import ANY, MAX_BURST, interfaces
-from netcode.links.link import Address
+from netcode.crypto.keys import derive
+from netcode.links.addresses import format_address, is_ipv6, plain_host, without_zone
+from netcode.links.interfaces import ANY, ANY_IPV6, MAX_BURST, interfaces
+from netcode.wire.endpoints import Address
 
 ZmqSocket = zmq.Socket[bytes]
 
+MAX_QUEUED = 8192
+"""Messages of one connection, of which libzmq may use as few as half.
+
+Release 1.0 does send heartbeats, so its messages must never fill the queue. It hangs up on a
+suspended program after 3.5 s, by when it has sent a thousand at the very most.
+"""
+
 _OPTIONS = {
     zmq.LINGER: 0,
-    # By default a connection takes seconds to notice an outage, and more to recover from one.
-    zmq.HEARTBEAT_IVL: 500,
-    zmq.HEARTBEAT_TIMEOUT: 3000,
+    # No ZMTP heartbeats: libzmq aborts the process if it sends or answers one on a connection that
+    # broke while its receive queue was full, as after a suspension. TCP finds dead ones instead.
+    zmq.TCP_KEEPALIVE: 1,
+    zmq.TCP_KEEPALIVE_IDLE: 2,
+    zmq.TCP_KEEPALIVE_INTVL: 1,
+    zmq.TCP_KEEPALIVE_CNT: 5,
+    # Windows gives up soon enough by itself, and Wine refuses the option.
+    zmq.TCP_MAXRT: 0 if sys.platform == "win32" else 3000,
     zmq.CONNECT_TIMEOUT: 700,
     zmq.RECONNECT_IVL: 100,
     zmq.HANDSHAKE_IVL: 10_000,
     zmq.SNDHWM: 128,
-    zmq.RCVHWM: 256,
 }
 _READABLE = int(zmq.POLLIN)
 
@@ -34,11 +47,12 @@ class Sockets:
     that is good here. It is no secret from an eavesdropper; the channel does not depend on it.
     """
 
-    def __init__(self, key: bytes, bind: str, max_frame: int) -> None:
+    def __init__(self, key: bytes, bind: str, max_frame: int, max_queued: int = MAX_QUEUED) -> None:
         self._context = zmq.Context()
         self._key = key
         self._bind = bind
         self._max_frame = max_frame
+        self._max_queued = max_queued
         self.gate: ZmqSocket = self._context.socket(zmq.REP)
         self.gate.bind("inproc://zeromq.zap.01")
 
@@ -46,8 +60,9 @@ class Sockets:
         """A bound socket and its port. Port 0 takes a free one. May raise OSError."""
         made = self._new(kind)
         made.plain_server = True
+        made.ipv6 = is_ipv6(self._bind)
         try:
-            made.bind(f"tcp://{self._bind}:{port or '*'}")
+            made.bind(f"tcp://{format_address(self._bind)}:{port or '*'}")
         except zmq.ZMQError as error:
             made.close()
             raise OSError(error.errno, zmq.strerror(error.errno or 0)) from None
@@ -56,12 +71,17 @@ class Sockets:
     def connect(self, kind: int, address: Address) -> ZmqSocket:
         """May raise ZMQError."""
         made = self._new(kind)
-        made.plain_username = host = address[0].encode()
+        made.plain_username = host = without_zone(address[0]).encode()
         made.plain_password = self._password(host)
         if kind == zmq.PUB:
             made.immediate = 1  # Or it saves up stale messages while it is not connected.
-        source = "" if self._bind == ANY else f"{self._bind}:0;"
-        made.connect(f"tcp://{source}{address[0]}:{address[1]}")
+        made.ipv6 = is_ipv6(address[0])
+        source = "" if self._bind in (ANY, ANY_IPV6) else f"{format_address(self._bind, 0)};"
+        try:
+            made.connect(f"tcp://{source}{format_address(*address)}")
+        except zmq.ZMQError:
+            made.close()
+            raise
         return made
 
     def admit(self) -> None:
@@ -83,19 +103,22 @@ class Sockets:
     def _may_be_me(self, dialled: bytes, source: bytes) -> bool:
         """One of my addresses, or one beyond my networks, from which a port may be forwarded."""
         try:
-            host = IPv4Address(dialled.decode())
+            host = ip_address(dialled.decode())
+            caller = plain_host(without_zone(source.decode()))
         except ValueError:
             return False
         mine = interfaces(self._bind)
-        if any(host == each.ip for each in mine) or (host.is_loopback and self._bind == ANY):
+        everywhere = self._bind in (ANY, ANY_IPV6)
+        if any(host == each.ip for each in mine) or (host.is_loopback and everywhere):
             return True
-        return dialled != source and not any(host in each.network for each in mine)
+        return str(host) != caller and not any(host in each.network for each in mine)
 
     def _new(self, kind: int) -> ZmqSocket:
         made: ZmqSocket = self._context.socket(kind)
         for option, value in _OPTIONS.items():
             made.set(option, value)
         made.maxmsgsize = self._max_frame
+        made.rcvhwm = self._max_queued
         return made
 
 

@@ -2,11 +2,12 @@
 
 import typer
 
-from swars.cli import account, lobby, modes
+from swars.cli import account, lobby, modes, people, tournament
 from swars.cli.demo import demo
 from swars.cli.doctor import doctor
 from swars.cli.play import play
 from swars.cli.replay import replay
+from swars.cli.serve import serving_command
 
 app = typer.Typer(
     add_completion=False,
@@ -18,6 +19,12 @@ app.command()(demo)
 app.command()(replay)
 app.command()(doctor)
 app.add_typer(modes.app, name="modes")
+account.app.command()(people.block)
 app.add_typer(account.app, name="account")
+app.command()(people.players)
 app.command()(account.leaderboard)
+app.command("host", help="Host a lobby for a room: guests, a QR code, and nothing to paste.")(
+    serving_command(for_a_room=True)
+)
+app.add_typer(tournament.app, name="tournament")
 app.add_typer(lobby.app, name="lobby")

@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from swars.cli.options import ScoreToOption
-from swars.client.request import CannotPlay
+from swars.client.match.request import CannotPlay
 
 BOTS = (("Red", "hard"), ("Yellow", "hard"))
 
@@ -19,18 +20,22 @@ BOTS = (("Red", "hard"), ("Yellow", "hard"))
 def demo(score_to: ScoreToOption = None) -> None:
     """Two bots duel as two processes on this computer. Needs no display."""
     room = secrets.token_hex(8)
-    with tempfile.TemporaryDirectory(prefix="swars-demo-") as scratch:
-        reports = [Path(scratch, f"{name}.json") for name, _ in BOTS]
-        players = [_start(slot, room, score_to, reports[slot]) for slot in (0, 1)]
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: _stop(players))
-        for player in players:
-            player.wait()
-        if not all(path.exists() for path in reports):
+    scratch = tempfile.mkdtemp(prefix="swars-demo-")
+    reports = [Path(scratch, f"{name}.json") for name, _ in BOTS]
+    players = [_start(slot, room, score_to, reports[slot]) for slot in (0, 1)]
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: _stop(players))
+    if 1 in [player.wait() for player in players]:
+        # The folder stays, because a player's own message may have named the log in it.
+        raise CannotPlay(
+            f"The demo's match did not finish. `swars doctor` or the log in {scratch} may say why."
+        )
+    try:
+        if not all(path.exists() for path in reports) or any(p.returncode for p in players):
             raise CannotPlay("The demo was stopped before its match ended.")
         red, yellow = (json.loads(path.read_text(encoding="utf-8")) for path in reports)
-    if any(player.returncode for player in players):
-        raise CannotPlay("The demo's match did not finish. `swars doctor` may say why.")
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
     if "net" in red and "net" in yellow:  # Else it was stopped while they were still meeting.
         _compare(red, yellow)
 

@@ -8,14 +8,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated
 
 import typer
 
-from netcode.links.link import Kind, Link, LinkError
+from netcode.links.link import Link, LinkError
+from netcode.wire.endpoints import LinkKind
 from swars.cli import options
-from swars.client.home import data_folder
-from swars.client.request import Request, Venue
+from swars.cli.diagnosis import Diagnosis, Health
+from swars.client.match.request import Request, Venue
+from swars.client.storage.home import data_folder
+from swars.client.storage.log import log_path
 
 PATIENCE_SECONDS = 3.0
 FOLDER_PATIENCE_SECONDS = 8.0
@@ -26,34 +29,41 @@ print(type(pyglet.media.get_audio_driver()).__name__)
 """
 
 
-class Finding(NamedTuple):
-    subject: str
-    text: str
-    verdict: str = "ok"
-    """`warn` where the game has a way round it, `FAIL` where it has none."""
+def doctor(
+    folder: options.FolderOption = None,
+    bind: options.BindOption = None,
+    lobby: Annotated[
+        str | None, typer.Option(metavar="URL", help="Check only the ways to this lobby.")
+    ] = None,
+) -> None:
+    """Check graphics, sound, the network and a shared --folder; or the ways to a --lobby."""
+    from swars.cli.lobby_doctor import examine_lobby
 
-
-def doctor(folder: options.FolderOption = None, bind: options.BindOption = None) -> None:
-    """Check graphics, sound, the network and, with --folder, a shared folder."""
     request = Request(Venue.LAN, bind=options.checked_bind(bind))
     failed = False
     checks = [_graphics(), _sound(), _files(), _network(request)]
+    if lobby is not None:
+        checks = [examine_lobby(lobby, request.bind)]
     for check in [*checks, _folder(folder)] if folder else checks:
-        for finding in check:
-            print(f"{finding.verdict:<5} {finding.subject:<10} {finding.text}")
-            failed |= finding.verdict == "FAIL"
+        for diagnosis in check:
+            print(f"{diagnosis.health:<5} {diagnosis.subject:<10} {diagnosis.text}")
+            failed |= diagnosis.health is Health.FAIL
     raise typer.Exit(1 if failed else 0)
 
 
-def _graphics() -> Iterator[Finding]:
+def _graphics() -> Iterator[Diagnosis]:
     from swars.client import frontend
 
     for subject, ui in (("graphics", "window"), ("terminal", "terminal")):
         problem = frontend.check(ui)
-        yield Finding(subject, problem, "warn") if problem else Finding(subject, f"The {ui} works.")
+        yield (
+            Diagnosis(subject, problem, Health.WARN)
+            if problem
+            else Diagnosis(subject, f"The {ui} works.")
+        )
 
 
-def _sound() -> Iterator[Finding]:
+def _sound() -> Iterator[Diagnosis]:
     # In a process of its own: a broken sound library can hang or crash.
     try:
         probe = [sys.executable, "-c", _SOUND_PROBE]
@@ -61,66 +71,73 @@ def _sound() -> Iterator[Finding]:
     except subprocess.TimeoutExpired:
         driver = ""
     if driver in ("", "NoneType", "SilentDriver"):
-        yield Finding("sound", "No sound device was found, so the game will be silent.", "warn")
+        yield Diagnosis(
+            "sound", "No sound device was found, so the game will be silent.", Health.WARN
+        )
     else:
-        yield Finding("sound", f"Sound plays through {driver.removesuffix('Driver')}.")
+        yield Diagnosis("sound", f"Sound plays through {driver.removesuffix('Driver')}.")
 
 
-def _files() -> Iterator[Finding]:
-    from swars.client.settings import SettingsFile
+def _files() -> Iterator[Diagnosis]:
+    from swars.client.storage.settings import SettingsFile
 
     try:
         data_folder().mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=data_folder()).close()
-        yield Finding("files", f"Replays and records go in {data_folder()}.")
+        yield Diagnosis("files", f"Replays and records go in {data_folder()}.")
+        yield Diagnosis("log", f"The log is {log_path()}.")
     except OSError as error:
         text = f"Cannot write in {data_folder()}: {error.strerror}. Set SWARS_HOME to keep replays."
-        yield Finding("files", text, "warn")
+        yield Diagnosis("files", text, Health.WARN)
     if problem := SettingsFile().problem:
-        yield Finding("settings", problem, "warn")
+        yield Diagnosis("settings", problem, Health.WARN)
 
 
-def _network(request: Request) -> Iterator[Finding]:
-    from netcode.discovery import Discovery
+def _network(request: Request) -> Iterator[Diagnosis]:
+    from netcode.discovery.broadcast import Discovery
     from netcode.links.interfaces import own_hosts
-    from swars.client.ports import DEFAULT_PORTS, bind_host, network_links
+    from netcode.links.options import DEFAULT_PORTS
+    from netcode.links.ports import bind_host, direct_links
 
     key = os.urandom(32)
     with ExitStack() as stack:
         try:
-            host = bind_host(request)
+            host = bind_host(request.link_options)
             near, far = (
-                [stack.enter_context(closing(link)) for link in network_links(request, key)]
+                [
+                    stack.enter_context(closing(link))
+                    for link in direct_links(request.link_options, key)
+                ]
                 for _ in range(2)
             )
         except LinkError as error:
-            yield Finding("network", str(error), "FAIL")
+            yield Diagnosis("network", str(error), Health.FAIL)
             return
-        yield Finding("network", f"This computer is {', '.join(own_hosts(host))}.")
+        yield Diagnosis("network", f"This computer is {', '.join(own_hosts(host))}.")
         if near[0].port != DEFAULT_PORTS[0]:
             text = f"Port {DEFAULT_PORTS[0]} is taken, so --peer will need a port as well."
-            yield Finding("ports", text, "warn")
+            yield Diagnosis("ports", text, Health.WARN)
         for caller, answerer in zip(near, far, strict=True):
             caller.dial((own_hosts(host)[0], answerer.port), time.perf_counter())
             if _carries(caller, answerer):
-                yield Finding(caller.kind.label, "A message to this computer arrived.")
+                yield Diagnosis(caller.kind.label, "A message to this computer arrived.")
             else:
-                verdict = "FAIL" if caller.kind is Kind.ZMQ else "warn"
-                yield Finding(
-                    caller.kind.label, "Blocked. Let SWARS through the firewall.", verdict
+                health = Health.FAIL if caller.kind is LinkKind.ZMQ else Health.WARN
+                yield Diagnosis(
+                    caller.kind.label, "Blocked. Let SWARS through the firewall.", health
                 )
         discovery = stack.enter_context(closing(Discovery(host)))
         discovery.broadcast(key)
         if _soon(lambda: any(data == key for data, _ in discovery.receive()), PATIENCE_SECONDS):
-            yield Finding("broadcast", "This computer hears its own. A router may still stop it.")
+            yield Diagnosis("broadcast", "This computer hears its own. A router may still stop it.")
         else:
-            yield Finding("broadcast", "Not heard. Find each other with --peer.", "warn")
+            yield Diagnosis("broadcast", "Not heard. Find each other with --peer.", Health.WARN)
 
 
-def _folder(folder: Path) -> Iterator[Finding]:
-    from netcode.keys import room_key
+def _folder(folder: Path) -> Iterator[Diagnosis]:
+    from netcode.crypto.keys import room_key
     from netcode.links.folder import MAX_ROUND_TRIP, FolderLink
-    from swars.client.advice import folder_verdict
+    from swars.client.lan.advice import folder_verdict
 
     key = os.urandom(32)
     with ExitStack() as stack:
@@ -128,20 +145,26 @@ def _folder(folder: Path) -> Iterator[Finding]:
             shared = stack.enter_context(closing(FolderLink(room_key("swars doctor"), folder)))
             near, _ = (stack.enter_context(closing(FolderLink(key, folder))) for _ in range(2))
         except LinkError as error:
-            yield Finding("folder", str(error), "FAIL")
+            yield Diagnosis("folder", str(error), Health.FAIL)
             return
         if not _soon(lambda: near.round_trip is not None, FOLDER_PATIENCE_SECONDS):
-            yield Finding("folder", "A file written there could not be read back.", "FAIL")
+            yield Diagnosis("folder", "A file written there could not be read back.", Health.FAIL)
             return
-        yield Finding("folder", "Files can be written and read there.")
+        yield Diagnosis("folder", "Files can be written and read there.")
         _soon(lambda: shared.round_trip is not None, FOLDER_PATIENCE_SECONDS)
         if (round_trip := shared.round_trip) is None:
             text = "To measure its speed, run this on both computers at the same time."
-            yield Finding("folder", text)
+            yield Diagnosis("folder", text)
             return
         time.sleep(min(round_trip, PATIENCE_SECONDS) + 1)  # The other doctor is measuring too.
-        verdict = "FAIL" if round_trip > MAX_ROUND_TRIP else "warn" if shared.slow else "ok"
-        yield Finding("folder", folder_verdict(round_trip, shared.slow), verdict)
+        health = (
+            Health.FAIL
+            if round_trip > MAX_ROUND_TRIP
+            else Health.WARN
+            if shared.slow
+            else Health.OK
+        )
+        yield Diagnosis("folder", folder_verdict(round_trip, shared.slow), health)
 
 
 def _carries(caller: Link, answerer: Link) -> bool:

@@ -42,7 +42,7 @@ def check(
 ) -> None:
     """Check that a mode is deterministic, safe to roll back, and safe against an opponent."""
     from netcode.game import RulesError
-    from swars.client.request import CannotPlay
+    from swars.client.match.request import CannotPlay
     from swars.modes.check import check_mode, every_setup
     from swars.modes.mode import Setup
     from swars.modes.registry import find_mode

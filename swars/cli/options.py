@@ -1,20 +1,19 @@
 """The options that commands share, and the reading of their values."""
 
 from enum import StrEnum
-from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Annotated
 
 from typer import BadParameter, Option
 
 from netcode.header import MAX_NAME
-from netcode.links.link import Kind
-from netcode.packing import printable
-from swars.client.request import ALL_LINKS
+from netcode.links.addresses import AddressError, TypedAddress, parse_bind
+from netcode.links.options import parse_peer
+from netcode.wire.endpoints import ALL_LINKS, LinkKind, parse_links
+from netcode.wire.packing import printable
 
 WHAT, RULES, NETWORK, OUTPUT = "What to play", "Rules", "Network", "Display and files"
-MAX_PORT = 65533
-"""A player uses three ports in a row."""
+ONLINE = "With --online"
 
 
 class Ui(StrEnum):
@@ -48,29 +47,27 @@ def checked_bind(address: str | None) -> str | None:
     if address is None:
         return None
     try:
-        return str(IPv4Address("127.0.0.1" if address == "localhost" else address.strip()))
-    except ValueError:
-        raise BadParameter("give an IPv4 address of this computer.", param_hint="--bind") from None
+        return parse_bind(address)
+    except AddressError as error:
+        raise BadParameter(str(error), param_hint="--bind") from None
 
 
-def checked_peer(text: str | None) -> tuple[str, int | None] | None:
+def checked_peer(text: str | None) -> TypedAddress | None:
     if text is None:
         return None
-    host, colon, port = text.strip().partition(":")
-    if not host or (
-        colon and not (port.isdecimal() and len(port) < 6 and 0 < int(port) <= MAX_PORT)
-    ):
-        raise BadParameter("give HOST or HOST:PORT, as in 192.168.1.7:29170.", param_hint="--peer")
-    return host, int(port) if colon else None
+    try:
+        return parse_peer(text)
+    except AddressError as error:
+        raise BadParameter(str(error), param_hint="--peer") from None
 
 
-def checked_links(text: str | None) -> Kind:
+def checked_links(text: str | None) -> LinkKind:
     if text is None:
         return ALL_LINKS
     try:
-        return Kind(sum({Kind[name.strip().upper()] for name in text.split(",")}))
-    except KeyError:
-        raise BadParameter("give some of zmq,udp,folder,relay.", param_hint="--link") from None
+        return parse_links(text)
+    except ValueError as error:
+        raise BadParameter(str(error), param_hint="--link") from None
 
 
 def checked_name(name: str) -> str:

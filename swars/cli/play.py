@@ -8,13 +8,16 @@ from typing import Annotated
 import typer
 
 import swars
+from lobby.messages.terms import MAX_BEST_OF
 from netcode.game import Result, RulesError
-from netcode.links.link import Kind
+from netcode.links.options import LAST_FIRST_PORT
+from netcode.wire.endpoints import LinkKind
+from netcode.wire.packing import printable
 from swars.cli import options
-from swars.cli.options import NETWORK, OUTPUT, RULES, WHAT, Ui, number, option
-from swars.client.report import Report
-from swars.client.request import CannotPlay, Request, Venue
-from swars.client.snapshot import Phase, Snapshot
+from swars.cli.options import NETWORK, ONLINE, OUTPUT, RULES, WHAT, Ui, number, option
+from swars.client.match.report import AbortReason, Report
+from swars.client.match.request import CannotPlay, Request, Venue, WatchChoice
+from swars.client.match.snapshot import Phase, Snapshot
 from swars.modes.mode import Skill
 
 DAY = 24 * 3600
@@ -26,16 +29,24 @@ def play(
     vs_bot: Annotated[Skill | None, option(WHAT, "Against the computer.")] = None,
     solo: Annotated[bool, option(WHAT, "Alone, in a --mode for one.", None, "--solo")] = False,
     online: Annotated[bool, option(WHAT, "Through the lobby.", None, "--online")] = False,
-    watch: Annotated[bool, option(WHAT, "Watch a match on this network.", None, "--watch")] = False,
+    watch: Annotated[bool, option(WHAT, "Watch, on the LAN or --online.", None, "--watch")] = False,
     autopilot: Annotated[Skill | None, option(WHAT, "A bot plays my side.")] = None,
     mode: Annotated[str | None, option(RULES, "One of `swars modes`.", "NAME")] = None,
     level: Annotated[str | None, option(RULES, "A level's name, or a file.", "FILE")] = None,
     score_to: options.ScoreToOption = None,
     time_limit: Annotated[int | None, number(RULES, "0 for none.", "SECONDS", 0, DAY // 4)] = None,
+    challenge: Annotated[str, option(ONLINE, "Invite this player, on my rules.", "NAME")] = "",
+    accept: Annotated[str, option(ONLINE, "Take this player's challenge.", "NAME")] = "",
+    tournament: Annotated[str, option(WHAT, "Play in this one, at the lobby.", "CODE")] = "",
+    best_of: Annotated[int | None, number(ONLINE, "Play a series.", "N", 1, MAX_BEST_OF)] = None,
+    rated: Annotated[bool, option(ONLINE, "The challenge is rated.", None, "--rated")] = False,
+    private: Annotated[bool, option(ONLINE, "Nobody may watch.", None, "--private")] = False,
+    follow: Annotated[str, option(ONLINE, "Watch this player's matches.", "NAME")] = "",
+    match: Annotated[str, option(ONLINE, "Watch this match.", "ID")] = "",
     room: Annotated[str, option(NETWORK, "Pair only with the same code.", "CODE")] = "",
     peer: Annotated[str | None, option(NETWORK, "Dial this computer too.", "HOST[:PORT]")] = None,
     bind: options.BindOption = None,
-    port: Annotated[int | None, number(NETWORK, "A fixed port.", "N", 1, options.MAX_PORT)] = None,
+    port: Annotated[int | None, number(NETWORK, "A fixed port.", "N", 1, LAST_FIRST_PORT)] = None,
     folder: options.FolderOption = None,
     link: Annotated[
         str | None, option(NETWORK, "Only these of zmq,udp,folder,relay.", "LIST")
@@ -55,12 +66,16 @@ def play(
 
     With no options, this opens the menu.
     """
+    watching = WatchChoice(printable(match, 64), printable(follow, 64))
+    at_a_lobby = bool(follow or match or (watch and online))
+    if (follow and not watching.follow) or (match and not watching.match):
+        context.fail("--follow takes a player's name, and --match a match's id.")
     asked = {
         Venue.LAN: player,
         Venue.BOT: vs_bot,
         Venue.SOLO: solo,
-        Venue.ONLINE: online,
-        Venue.WATCH: watch,
+        Venue.ONLINE: (online and not at_a_lobby) or challenge or accept or tournament,
+        Venue.WATCH: watch or at_a_lobby,
     }
     venues = [venue for venue, given in asked.items() if given]
     if context.invoked_subcommand:
@@ -84,6 +99,13 @@ def play(
         level=level,
         opponent=vs_bot or Skill.NORMAL,
         autopilot=autopilot,
+        challenge=challenge.strip(),
+        accept=accept.strip(),
+        tournament=tournament.strip(),
+        best_of=best_of or 1,
+        rated=rated,
+        private=private,
+        watching=watching if at_a_lobby else None,
         room=room,
         peer=options.checked_peer(peer),
         bind=options.checked_bind(bind),
@@ -103,7 +125,7 @@ def play(
 
 
 def _with_settings(request: Request) -> Request:
-    from swars.client.settings import SettingsFile
+    from swars.client.storage.settings import SettingsFile
 
     settings = SettingsFile()
     if settings.problem:
@@ -116,16 +138,25 @@ def _with_settings(request: Request) -> Request:
 
 def _check(request: Request, context: typer.Context) -> None:
     """What is wrong with the call itself, which has its own exit status."""
-    if request.venue is Venue.LAN and not request.links & (Kind.ZMQ | Kind.UDP):
-        if Kind.FOLDER not in request.links:
+    if request.venue is Venue.LAN and not request.links & (LinkKind.ZMQ | LinkKind.UDP):
+        if LinkKind.FOLDER not in request.links:
             context.fail("The relay is a lobby's. Give --online, or another --link.")
         if request.folder is None:
             context.fail("--link folder needs --folder DIR.")
+    if sum(map(bool, (request.challenge, request.accept, request.room, request.tournament))) > 1:
+        context.fail("Give one of --challenge, --accept, --room and --tournament.")
+    proposing = request.venue is Venue.ONLINE and (request.challenge or request.room)
+    if (request.best_of > 1 or request.rated or request.private) and not proposing:
+        context.fail("--best-of, --rated and --private are for --challenge, or --online --room.")
+    if request.watching and request.watching.match and request.watching.follow:
+        context.fail("Give one of --follow and --match.")
+    if request.best_of % 2 == 0:
+        context.fail("A series is the best of an odd number.")
     if request.venue is Venue.SOLO and request.mode is None:
         context.fail("--solo needs --mode NAME. `swars modes` lists those for one player.")
     if request.venue not in (Venue.ONLINE, Venue.WATCH):
         try:
-            request.rules()
+            request.rules(tell=lambda remark: print(remark, file=sys.stderr))
         except RulesError as error:
             print(error, file=sys.stderr)
             raise typer.Exit(2) from None
@@ -138,7 +169,7 @@ def _run(request: Request, menu: bool, ui: Ui | None, report_path: Path | None) 
         last = _show(request, menu, ui)
     finally:
         if report_path:
-            unplayed = Report.aborted(request.slot + 1, request.mode, "error")
+            unplayed = Report.aborted(request.slot + 1, request.mode, AbortReason.ERROR)
             _write_report(last.report if last and last.report else unplayed, report_path)
     if menu or last is None:
         return 0

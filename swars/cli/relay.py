@@ -1,13 +1,21 @@
 """swars lobby relay"""
 
-import re
 import signal
 import threading
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
-from swars.client.request import CannotPlay
+from netcode.links.addresses import (
+    AddressError,
+    format_address,
+    is_ipv6,
+    parse_bind,
+    parse_host_and_port,
+)
+from netcode.links.interfaces import resolve
+from swars.client.match.request import CannotPlay
 
 
 def relay(
@@ -22,7 +30,10 @@ def relay(
         str, typer.Option(metavar="KEY", help="The relay key that the lobby prints as it starts.")
     ],
     bind: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Listen here; 0.0.0.0 is every interface.")
+        str,
+        typer.Option(
+            metavar="ADDRESS", help="Listen here; :: is every address, 0.0.0.0 every IPv4 one."
+        ),
     ] = "127.0.0.1",
     port: Annotated[
         int | None,
@@ -34,12 +45,14 @@ def relay(
     """Run a relay on its own, for a lobby that runs elsewhere."""
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-    from lobby.relay.passes import Gate
+    from lobby.relay.passes import PassChecker
     from lobby.relay.server import Relay, RelayError
 
-    host, _, public_port = address.rpartition(":")
-    if not (host and re.fullmatch("[0-9]{1,5}", public_port) and 0 < int(public_port) < 65536):
-        raise typer.BadParameter("Give a host and a port, such as relay.example.org:8471.")
+    try:
+        _, public_port = parse_host_and_port(address)
+    except AddressError as error:
+        raise typer.BadParameter(str(error)) from None
+    bind = listening_address(bind)
     try:
         key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(lobby_key))
     except ValueError:
@@ -48,12 +61,22 @@ def relay(
             param_hint="--lobby-key",
         ) from None
     try:
-        server = Relay((bind, port or int(public_port)), Gate(key, address))
+        server = Relay((bind, port or public_port), PassChecker(key, address))
     except RelayError as error:
         raise CannotPlay(str(error)) from error
 
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    typer.echo("relay listening on {}:{}, by UDP and TCP".format(*server.address))
+    typer.echo(f"relay listening on {format_address(*server.address)}, by UDP and TCP")
     server.run(stop.is_set)
+
+
+def listening_address(text: str) -> str:
+    """What --bind gives. A name stands for its first address, of IPv4 if it has one."""
+    try:
+        return parse_bind(text)
+    except AddressError as error:
+        with suppress(OSError):
+            return min(resolve(text), key=is_ipv6)
+        raise typer.BadParameter(str(error), param_hint="--bind") from None

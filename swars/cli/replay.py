@@ -7,8 +7,8 @@ import typer
 
 from netcode.replay import load_replay
 from swars.cli.options import Ui, UiOption
-from swars.client.report import Report
-from swars.client.request import CannotPlay, Request, Venue
+from swars.client.match.report import Report
+from swars.client.match.request import CannotPlay, Request, Venue
 
 
 def replay(
@@ -20,7 +20,10 @@ def replay(
 ) -> None:
     """Watch a replay."""
     if verify or ui is Ui.NONE:
-        print(Report.of_replay(file).to_json())
+        from swars.client.online.account import saved_login
+
+        login = saved_login()
+        print(Report.of_replay(file, [login.username] if login else []).to_json())
         return
     from swars.client import frontend
 

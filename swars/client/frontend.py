@@ -1,22 +1,23 @@
 """Finds front ends by name, through the entry-point group `swars.frontends`, and runs them."""
 
-import signal
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import logging
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from importlib.metadata import entry_points
 
 from netcode.replay import Replay
-from swars.client.request import CannotPlay, Request
-from swars.client.screens.opening import open_first_screen
-from swars.client.screens.profile import Profile
-from swars.client.screens.stack import Stack
-from swars.client.snapshot import Snapshot
+from swars.client.closing import leaving_when_closed
+from swars.client.match.request import CannotPlay, Request
+from swars.client.match.snapshot import Snapshot
+from swars.client.screens.first_screen import open_first_screen
+from swars.client.storage.log import log_failure
+from swars.client.ui.profile import Profile
+from swars.client.ui.stack import Stack
 
 GROUP = "swars.frontends"
 PREFERRED = ("window", "terminal")
+
+log = logging.getLogger(__name__)
 
 
 class NoFrontend(CannotPlay):
@@ -44,29 +45,32 @@ def run(ui: str | None, start: Request | Replay | None, defaults: Request) -> Sn
 
     Raises NoFrontend before anything is started, or CannotPlay.
     """
-    ui = _first_that_works([ui] if ui else _names())
-    stack = Stack(Profile(defaults))
-    with _quitting_on_signals(stack):
+    current = _first_that_works([ui] if ui else _names())
+
+    def others() -> list[str]:
+        return [name for name in _names() if name != current]
+
+    stack = Stack(Profile(defaults), why_not_switch=lambda: _why_none_works(others()))
+    with leaving_when_closed(stack.interrupt):
         try:
             open_first_screen(stack, start)
             while stack.showing:
-                others = [name for name in _names() if name != ui]
-                stack.why_not_switch = partial(_why_none_works, others)
-                _show(ui, stack)
-                if stack.switching:
-                    ui, stack.switching = _first_that_works(others), False
+                _show(current, stack)
+                if stack.take_switch():
+                    current = _first_that_works(others())
         finally:
             stack.quit()
     return stack.last_match
 
 
 def _show(ui: str, stack: Stack) -> None:
+    log.info("front end: %s", ui)
     try:
-        _load(ui).show(stack)
+        # Again, because on macOS pyglet takes the signals for itself when it is first loaded.
+        with leaving_when_closed(stack.interrupt):
+            _load(ui).show(stack)
     except Exception as error:  # A plug-in's scene, a graphics driver, or ours.
-        raise CannotPlay(
-            f"The {ui} stopped on an internal error: {error!r}. Please report it."
-        ) from error
+        raise CannotPlay(log_failure(error, f"The {ui}")) from error
 
 
 def _names() -> list[str]:
@@ -78,7 +82,7 @@ def _load(ui: str) -> Frontend:
         try:
             frontend: Frontend = entry.load()
         except Exception as error:  # A plug-in can fail in any way.
-            raise NoFrontend(f"The {ui} front end failed to load: {error!r}.") from error
+            raise NoFrontend(log_failure(error, f"Loading the {ui} front end")) from error
         return frontend
     raise NoFrontend(f"There is no front end named {ui}.")
 
@@ -88,6 +92,7 @@ def _first_that_works(names: list[str]) -> str:
     for name in names:
         if (reason := check(name)) is None:
             return name
+        log.info("front end %s cannot open: %s", name, reason)
         reasons.append(reason)
     raise NoFrontend(" ".join(reasons))
 
@@ -98,18 +103,3 @@ def _why_none_works(names: list[str]) -> str | None:
     except NoFrontend as error:
         return str(error)
     return None
-
-
-@contextmanager
-def _quitting_on_signals(stack: Stack) -> Iterator[None]:
-    """The handler only leaves a mark: it can run in the middle of any of the stack's methods."""
-    numbers = (signal.SIGINT, signal.SIGTERM)
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = [signal.signal(number, lambda *_: stack.interrupt()) for number in numbers]
-    try:
-        yield
-    finally:
-        for number, handler in zip(numbers, before, strict=True):
-            signal.signal(number, handler)

@@ -1,7 +1,7 @@
 """Modes. What this package exports, with `swars.scene`, is the public interface for plug-ins."""
 
+from netcode.chance import draw
 from netcode.game import TICK_RATE, Command, Commands, Options, Outcome, Result, Rules, RulesError
-from swars.modes.fixed import draw
 from swars.modes.mode import Board, Bot, Control, Mode, Setup, Skill, checked_integers
 
 __all__ = [

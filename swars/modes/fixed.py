@@ -1,6 +1,5 @@
-"""Integer geometry and chance, which give the same answer on every computer."""
+"""Integer geometry, which gives the same answer on every computer."""
 
-import hashlib
 from math import isqrt
 
 from netcode.game import TICK_RATE
@@ -95,9 +94,3 @@ def passes_within(start: Vector, end: Vector, radius: int) -> bool:
     if toward >= length_squared:
         return end[0] ** 2 + end[1] ** 2 <= radius * radius
     return (x * dy - y * dx) ** 2 <= radius * radius * length_squared
-
-
-def draw(below: int, seed: int, *purpose: int | str) -> int:
-    """A random number from the seed and what it is for, so a rollback does not roll it again."""
-    text = " ".join(map(str, (seed, *purpose)))
-    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) % below

@@ -1,12 +1,12 @@
 """What a mode is: rules, controls, a scene and a bot."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
-from netcode.game import Command, Game, Options, Rules, RulesError, State
+from netcode.game import Command, Game, Options, Outcome, Result, Rules, RulesError, State
 from swars.scene import Scene, View
 
 GameT = TypeVar("GameT", bound=Game[Any])
@@ -18,6 +18,14 @@ class Skill(StrEnum):
     EASY = "easy"
     NORMAL = "normal"
     HARD = "hard"
+
+
+class EndReason(StrEnum):
+    """The reasons for an outcome that screens understand. A mode may give others of its own."""
+
+    SCORE = "score"
+    TIME = "time"
+    QUIT = "quit"
 
 
 class Bot(Protocol[Seen]):
@@ -52,6 +60,8 @@ class Setup:
     """In seconds."""
     level: str | Path | None = None
     """The name of one of the mode's levels, or a file of the player's."""
+    tell: Callable[[str], None] = field(default=lambda _: None, compare=False, repr=False)
+    """Takes a sentence for the player, about something in the file that is not played."""
 
 
 class Board(StrEnum):
@@ -81,6 +91,8 @@ class Mode(Generic[GameT, State]):
     levels: Callable[[], Sequence[str]] = tuple
     campaign: bool = False
     """Whether winning a level opens the next."""
+    cooperative: bool = False
+    """Whether two players are partners, who win or lose together."""
 
     def rules(self, setup: Setup) -> Rules:
         """Checked rules for what a player asked for. May raise RulesError."""
@@ -98,6 +110,16 @@ class Mode(Generic[GameT, State]):
             how = "alone" if rules.players == 1 else "by two"
             raise RulesError(f"The mode {self.name} cannot be played {how}.")
         return self.game(rules)
+
+    def results(self, outcome: Outcome) -> tuple[Result, ...]:
+        """What an outcome means to each player.
+
+        netcode knows no teams, and gives the match to whoever stays. Partners both lose it.
+        """
+        broken_off = outcome.reason == EndReason.QUIT or len(set(outcome.results)) > 1
+        if self.cooperative and broken_off and Result.ABORTED not in outcome.results:
+            return (Result.LOSS,) * len(outcome.results)
+        return outcome.results
 
     def new_bot(self, game: GameT, slot: int, skill: Skill, seed: int) -> Bot[State]:
         return IdleBot() if skill is Skill.IDLE else self.bot(game, slot, skill, seed)

@@ -1,5 +1,6 @@
 """Finds modes by name, through the entry-point group `swars.modes`."""
 
+import logging
 import re
 import sys
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from swars.modes.mode import AnyMode, Mode
 
 GROUP = "swars.modes"
 NAME_PATTERN = "[a-z0-9_-]{1,24}"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ def find_mode(name: str) -> AnyMode:
         if isinstance(mode, Mode):
             mode.levels()  # Here, so that it cannot fail later, in a menu.
     except (Exception, SystemExit) as error:  # A plug-in can fail in any way.
+        log.info("the mode %s failed to load", name, exc_info=error)
         raise RulesError(f"The plug-in mode {name} failed to load: {error!r}.") from error
     if not isinstance(mode, Mode) or mode.name != name:
         raise RulesError(f"The plug-in mode {name} is not a Mode of that name.")
@@ -54,6 +58,15 @@ def find_mode(name: str) -> AnyMode:
 def open_game(rules: Rules) -> Game[Any]:
     game: Game[Any] = find_mode(rules.mode).open(rules)
     return game
+
+
+def plugin_providing(module: str) -> str | None:
+    """The installed name of the plug-in that this module is part of, if it is part of one."""
+    package = module.partition(".")[0]
+    for entry in _entry_points().values():
+        if not _is_ours(entry) and entry.module.partition(".")[0] == package:
+            return entry.dist.name if entry.dist else entry.name
+    return None
 
 
 def _entry_points() -> dict[str, EntryPoint]:

@@ -4,7 +4,7 @@ import os
 import sys
 
 from swars.client.frontend import Frontend
-from swars.client.screens.stack import Stack
+from swars.client.ui.stack import Stack
 
 
 def check() -> str | None:

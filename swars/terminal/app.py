@@ -1,8 +1,8 @@
-"""The textual application: it shows the painter's grid, and passes keys and the mouse on."""
+"""The textual application: it shows a page's grid, and passes keys and the mouse on."""
 
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
@@ -15,12 +15,13 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from swars.client.screens.page import Page
-from swars.client.screens.stack import Stack
+from swars.client.ui.page import Page
+from swars.client.ui.stack import Stack
 from swars.terminal import palette
 from swars.terminal.grid import BOLD, Grid
-from swars.terminal.keys import Keys
-from swars.terminal.painter import Painter
+from swars.terminal.hangup import is_attached, surviving_hangup
+from swars.terminal.keys import TerminalKeyboard
+from swars.terminal.pages import TerminalPageView
 
 FRAME_SECONDS = 1 / 30
 MENU_FRAME_SECONDS = 1 / 8
@@ -31,25 +32,36 @@ def run(stack: Stack) -> None:
     # textual leaves its Ctrl+Z handlers behind, and they would fail under the window.
     numbers = [getattr(signal, name) for name in ("SIGTSTP", "SIGCONT") if hasattr(signal, name)]
     handlers = {number: signal.getsignal(number) for number in numbers}
+    error = None
     try:
-        error = Cabinet(stack).run()
+        with surviving_hangup():
+            error = TerminalApp(stack, is_attached).run()
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
-    if error:
+    if error and is_attached():
         raise error
     if stack.showing:  # textual has ended by itself, and said why.
         stack.quit()
 
 
-class Cabinet(App[Exception], inherit_bindings=False):
+class TerminalApp(App[Exception], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     TITLE = "SWARS"
 
-    def __init__(self, stack: Stack) -> None:
+    def __init__(self, stack: Stack, attached: Callable[[], bool] = lambda: True) -> None:
         super().__init__()
         self._stack = stack
+        self._attached = attached
+
+    def on_mount(self) -> None:
+        self.set_interval(MENU_FRAME_SECONDS, self._leave_if_detached)
+
+    def _leave_if_detached(self) -> None:
+        """No hang-up reaches a program that was disowned, or started with it ignored."""
+        if not self._attached():
+            self._stack.interrupt()
 
     def compose(self) -> ComposeResult:
         yield Display(self._stack)
@@ -61,8 +73,8 @@ class Display(Widget, can_focus=True):
     def __init__(self, stack: Stack) -> None:
         super().__init__()
         self._stack = stack
-        self._keys = Keys(stack)
-        self._painter = Painter()
+        self._keys = TerminalKeyboard(stack)
+        self._pages = TerminalPageView()
         self._page: Page | None = None
         self._grid = Grid(0, 0)
         self._strips: dict[int, Strip] = {}
@@ -123,7 +135,7 @@ class Display(Widget, can_focus=True):
         x, y = event.pointer_x, event.pointer_y
         if (x, y) == (event.x, event.y):  # This terminal reports only the cell: take its middle.
             x, y = x + 0.5, y + 0.5
-        self._stack.pointer = self._painter.lens.to_field(x, y)
+        self._stack.point_at(self._pages.viewport.to_field(x, y))
         return self._grid.target(x, y)
 
     @contextmanager
@@ -145,9 +157,12 @@ class Display(Widget, can_focus=True):
         if page is None or not self._stack.showing:
             self.app.exit()
             return
+        if copied := self._stack.take_copied():
+            self.app.copy_to_clipboard(copied)
+            self._stack.notify("Copied, if this terminal allows that.")
         self._due = 0 if page.arena else now + MENU_FRAME_SECONDS
-        still = self._stack.profile.settings.reduced_motion
-        before, self._grid = self._grid, self._painter.paint(page, *self.size, now, still)
+        reduced_motion = self._stack.profile.settings.reduced_motion
+        before, self._grid = self._grid, self._pages.paint(page, *self.size, now, reduced_motion)
         if changes := self._grid.changes(before):
             for box in changes:
                 for y in range(box.y, box.y + box.height):

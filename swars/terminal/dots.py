@@ -12,27 +12,27 @@ from numpy.typing import NDArray
 
 from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, Point
 from swars.terminal import palette
-from swars.terminal.grid import Box, Grid
+from swars.terminal.grid import CellBox, Grid
 
-Places = NDArray[np.complex128]
+DotPlaces = NDArray[np.complex128]
 
 _BRAILLE = np.array([" ", *(chr(0x2800 + bits) for bits in range(1, 256))], "U4")
 _BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]], np.uint8)
 
 
-class Lens(NamedTuple):
+class Viewport(NamedTuple):
     """The one transform between the field and the screen, for drawing and for aiming."""
 
-    box: Box
+    box: CellBox
 
     @classmethod
-    def within(cls, room: Box) -> Self:
+    def within(cls, room: CellBox) -> Self:
         """As large as fits, taking a cell to be twice as tall as it is wide."""
         columns_a_row = 2 * FIELD_WIDTH / FIELD_HEIGHT
         height = max(min(room.height, round(room.width / columns_a_row)), 1)
         width = max(min(room.width, round(height * columns_a_row)), 1)
         x, y = room.x + (room.width - width) // 2, room.y + (room.height - height) // 2
-        return cls(Box(x, y, width, height))
+        return cls(CellBox(x, y, width, height))
 
     @property
     def dot(self) -> float:
@@ -50,13 +50,13 @@ class Lens(NamedTuple):
 
 
 class Dots:
-    def __init__(self, lens: Lens) -> None:
-        self.lens = lens
-        shape = lens.box.height, lens.box.width
+    def __init__(self, viewport: Viewport) -> None:
+        self.viewport = viewport
+        shape = viewport.box.height, viewport.box.width
         self._bits = np.zeros(shape, np.uint8)
         self._inks = np.zeros(shape, np.int32)
 
-    def plot(self, places: Places, ink: int, alone: bool = False) -> None:
+    def plot(self, places: DotPlaces, ink: int, alone: bool = False) -> None:
         """`alone` first wipes the cells that it touches, so that a shape stays readable."""
         y, x = self._dots(places)
         cells = y >> 2, x >> 1
@@ -66,19 +66,16 @@ class Dots:
         self._inks[cells] = ink
 
     def print_on(self, grid: Grid) -> None:
-        cells = self.lens.box.cells
-        grid.glyphs[cells] = _BRAILLE[self._bits]
-        grid.inks[cells] = self._inks
-        grid.papers[cells] = palette.SPACE
+        grid.paste(self.viewport.box, _BRAILLE[self._bits], self._inks, palette.SPACE)
 
-    def _dots(self, places: Places) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    def _dots(self, places: DotPlaces) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         x, y = places.real.ravel() / FIELD_WIDTH, 1 - places.imag.ravel() / FIELD_HEIGHT
         inside = (x >= 0) & (x <= 1) & (y >= 0) & (y <= 1)
-        across, down = 2 * self.lens.box.width - 1e-6, 4 * self.lens.box.height - 1e-6
+        across, down = 2 * self.viewport.box.width - 1e-6, 4 * self.viewport.box.height - 1e-6
         return (y[inside] * down).astype(np.intp), (x[inside] * across).astype(np.intp)
 
 
-def stroke(corners: Sequence[complex], spacing: float) -> Places:
+def stroke(corners: Sequence[complex], spacing: float) -> DotPlaces:
     """Points along a path, close enough to look joined."""
     sides = [
         np.linspace(start, end, min(int(abs(end - start) / spacing), 2000) + 2)
@@ -87,6 +84,6 @@ def stroke(corners: Sequence[complex], spacing: float) -> Places:
     return np.concatenate([*sides, np.array(corners, complex)])
 
 
-def circle(radius: float, spacing: float) -> Places:
+def circle(radius: float, spacing: float) -> DotPlaces:
     count = min(int(2 * np.pi * radius / spacing), 2000) + 4
     return np.exp(2j * np.pi * np.arange(count) / count, dtype=complex) * complex(radius)

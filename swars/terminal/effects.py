@@ -58,13 +58,15 @@ class Effects:
                 continue
             place, ink = complex(*event.place), of_side(event.side, spray.ink)
             if reduced_motion:
-                ring = circle(spray.ring[1] / 3 if spray.ring else 15, 2 * dots.lens.dot)
+                ring = circle(spray.ring[1] / 3 if spray.ring else 15, 2 * dots.viewport.dot)
                 dots.plot(place + ring, faded(ink, 1 - age))
                 continue
             travelled = 1 - (1 - age) ** 2.5
             if spray.ring:
                 radius = spray.ring[0] + (spray.ring[1] - spray.ring[0]) * travelled
-                dots.plot(place + circle(radius, 1.5 * dots.lens.dot), faded(ink, 1 - age * 0.8))
+                dots.plot(
+                    place + circle(radius, 1.5 * dots.viewport.dot), faded(ink, 1 - age * 0.8)
+                )
             turns, speeds = np.roll(_CHANCE, event.ordinal % 128, axis=1)[:, : spray.sparks]
             angles = event.heading + spray.bearing + (2 * turns - 1) * spray.spread
             sparks = place + (0.2 + 0.8 * speeds) * spray.reach * travelled * np.exp(1j * angles)

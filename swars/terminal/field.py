@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from netcode.game import TICK_RATE
-from swars.client.screens.happened import NewEvents
-from swars.client.screens.motion import Motion, lag
-from swars.client.screens.page import Arena
+from swars.client.ui.events import NewEvents
+from swars.client.ui.hud import OWN_SHIP_LABEL
+from swars.client.ui.motion import Motion, lag
+from swars.client.ui.page import Arena
 from swars.scene import Label, Look
 from swars.terminal import palette
-from swars.terminal.dots import Dots, Lens, stroke
+from swars.terminal.dots import Dots, Viewport, stroke
 from swars.terminal.effects import Effects
-from swars.terminal.grid import BOLD, Grid, Span, width_of
+from swars.terminal.grid import BOLD, Grid, StyledText, width_of
 from swars.terminal.looks import draw_body, draw_crowd
 from swars.terminal.stars import draw_stars
 from swars.terminal.text import wrapped
@@ -21,7 +22,7 @@ NAMED_TICKS = 2 * TICK_RATE
 BACKDROP = Look.HALO, Look.MARKER, Look.RING
 
 
-class FieldView:
+class TerminalFieldView:
     """Remembers enough from frame to frame to ease corrections and to play effects."""
 
     def __init__(self) -> None:
@@ -31,12 +32,18 @@ class FieldView:
         self._drawn_at = 0.0
         self._mine = "", 0
         """My ship's key, and the tick at which it appeared."""
-        self._take: tuple[bytes, int] | None = None
+        self._stretch: tuple[bytes, int] | None = None
 
-    def draw(self, grid: Grid, lens: Lens, arena: Arena, now: float, reduced_motion: bool) -> None:
-        if (arena.match_id, arena.cut) != self._take:
-            self._take, self._effects, self._mine = (arena.match_id, arena.cut), Effects(), ("", 0)
-        scene, dots = arena.scene, Dots(lens)
+    def draw(
+        self, grid: Grid, viewport: Viewport, arena: Arena, now: float, reduced_motion: bool
+    ) -> None:
+        if (arena.match_id, arena.jumps) != self._stretch:
+            self._stretch, self._effects, self._mine = (
+                (arena.match_id, arena.jumps),
+                Effects(),
+                ("", 0),
+            )
+        scene, dots = arena.scene, Dots(viewport)
         self._effects.start(self._events.of(arena), now)
         behind = lag(arena, now)
         poses = self._motion.poses(arena, behind, now - self._drawn_at)
@@ -51,7 +58,7 @@ class FieldView:
         draw_stars(dots, 0, layers=1)
         for line in scene.lines:
             corners = [complex(*point) for point in line.points]
-            points = np.array(corners, complex) if line.dotted else stroke(corners, lens.dot)
+            points = np.array(corners, complex) if line.dotted else stroke(corners, viewport.dot)
             dots.plot(points, palette.of_side(line.side, palette.ACCENT))
         ships = [body for body in bodies if body.look is Look.SHIP]
         for body in sorted(bodies, key=lambda body: body.look not in BACKDROP):
@@ -69,24 +76,30 @@ class FieldView:
                 if ship.key != self._mine[0]:
                     self._mine = ship.key, max(arena.tick, 0)
                 fresh = arena.tick - self._mine[1] < NAMED_TICKS
-                _mark(grid, lens, complex(*ship.place), ship.radius, "YOU" if fresh else "▾")
-        _write_labels(grid, lens, scene.labels)
+                _mark(
+                    grid,
+                    viewport,
+                    complex(*ship.place),
+                    ship.radius,
+                    OWN_SHIP_LABEL if fresh else "▾",
+                )
+        _write_labels(grid, viewport, scene.labels)
 
 
-def _mark(grid: Grid, lens: Lens, place: complex, radius: float, text: str) -> None:
-    x, y = lens.to_cell(place + 1j * (radius + 4 * lens.dot))
-    if lens.box.holds(x, y):
-        grid.write(x - len(text) // 2, y, [Span(text, palette.ACCENT | BOLD)])
+def _mark(grid: Grid, viewport: Viewport, place: complex, radius: float, text: str) -> None:
+    x, y = viewport.to_cell(place + 1j * (radius + 4 * viewport.dot))
+    if viewport.box.holds(x, y):
+        grid.write(x - len(text) // 2, y, [StyledText(text, palette.ACCENT | BOLD)])
 
 
-def _write_labels(grid: Grid, lens: Lens, labels: tuple[Label, ...]) -> None:
+def _write_labels(grid: Grid, viewport: Viewport, labels: tuple[Label, ...]) -> None:
     """Rows are coarse, so a label that would cover another moves down."""
-    box = lens.box
+    box = viewport.box
     taken: list[tuple[int, int, int]] = []
     for label in sorted(labels, key=lambda label: -label.place[1]):
         large = label.size >= 20
         ink = palette.of_side(label.side, palette.WHITE if large else palette.TEXT) | BOLD * large
-        middle, y = lens.to_cell(complex(*label.place))
+        middle, y = viewport.to_cell(complex(*label.place))
         lines = wrapped(label.text, box.width - 2)
         y = max(min(y, box.y + box.height - len(lines)), box.y)
         for line in lines:
@@ -96,4 +109,4 @@ def _write_labels(grid: Grid, lens: Lens, labels: tuple[Label, ...]) -> None:
                 y += 1
             taken.append((y, x, x + width))
             if box.holds(x, y):
-                grid.write(x, y, [Span(line, ink)])
+                grid.write(x, y, [StyledText(line, ink)])

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from rich.cells import get_character_cell_size
 
 from swars.terminal import palette
@@ -15,7 +16,7 @@ BOLD = 1 << 24
 """Add it to an ink."""
 
 
-class Box(NamedTuple):
+class CellBox(NamedTuple):
     x: int
     y: int
     width: int
@@ -30,7 +31,7 @@ class Box(NamedTuple):
         return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
 
 
-class Span(NamedTuple):
+class StyledText(NamedTuple):
     text: str
     ink: int = palette.TEXT
     paper: int | None = None
@@ -41,7 +42,7 @@ class Span(NamedTuple):
     """Whether it matters how far along the control a click falls."""
 
 
-Strip = Sequence[Span]
+Strip = Sequence[StyledText]
 
 
 @lru_cache(maxsize=1024)
@@ -83,22 +84,27 @@ class Grid:
         self.glyphs = np.full((height, width), " ", "U4")
         self.inks = np.zeros((height, width), np.int32)
         self.papers = np.full((height, width), palette.SPACE, np.int32)
-        self.targets: list[tuple[Box, Span]] = []
-        self._has_wide = False
+        self.targets: list[tuple[CellBox, StyledText]] = []
+        self.has_wide = False
 
-    def fill(self, box: Box, paper: int) -> None:
+    def fill(self, box: CellBox, paper: int) -> None:
         self.glyphs[box.cells] = " "
         self.papers[box.cells] = paper
 
-    def repeat(self, box: Box, glyph: str, ink: int) -> None:
+    def repeat(self, box: CellBox, glyph: str, ink: int) -> None:
         self.glyphs[box.cells] = glyph
         self.inks[box.cells] = ink
+
+    def paste(self, box: CellBox, glyphs: ArrayLike, inks: ArrayLike, paper: int) -> None:
+        """`glyphs` and `inks` have a value for each cell of the box."""
+        cells = box.cells
+        self.glyphs[cells], self.inks[cells], self.papers[cells] = glyphs, inks, paper
 
     def write(self, x: int, y: int, strip: Strip) -> None:
         """What falls off the screen is left out."""
         for span in strip:
             cells = cells_of(span.text)
-            self._has_wide |= "" in cells
+            self.has_wide |= "" in cells
             if 0 <= y < self.height and (shown := cells[max(-x, 0) : max(self.width - x, 0)]):
                 place = y, slice(max(x, 0), x + len(cells))
                 self.glyphs[place] = shown
@@ -106,7 +112,7 @@ class Grid:
                 if span.paper is not None:
                     self.papers[place] = span.paper
                 if span.key is not None:
-                    self.targets.append((Box(x, y, len(cells)), span))
+                    self.targets.append((CellBox(x, y, len(cells)), span))
             x += len(cells)
 
     def centre(self, y: int, strip: Strip) -> None:
@@ -122,24 +128,24 @@ class Grid:
         parts = [box for box, span in self.targets if span.key == hit.key and span.graded]
         return hit.key, (x - parts[0].x) / sum(box.width for box in parts)
 
-    def changes(self, before: "Grid") -> list[Box]:
+    def changes(self, before: "Grid") -> list[CellBox]:
         """What differs from an earlier grid: all that need be sent to the terminal."""
         if before.glyphs.shape != self.glyphs.shape:
-            return [Box(0, 0, self.width, self.height)]
+            return [CellBox(0, 0, self.width, self.height)]
         differs = (self.glyphs != before.glyphs) | (self.papers != before.papers)
         differs |= (self.inks != before.inks) & (self.glyphs != " ")
         boxes = []
         for y in differs.any(axis=1).nonzero()[0].tolist():
             # Whole rows where a cut could fall within a wide character.
-            wide = self._has_wide or before._has_wide
+            wide = self.has_wide or before.has_wide
             columns = [0, self.width - 1] if wide else differs[y].nonzero()[0].tolist()
-            boxes.append(Box(columns[0], y, columns[-1] - columns[0] + 1))
+            boxes.append(CellBox(columns[0], y, columns[-1] - columns[0] + 1))
         return boxes
 
     def runs(self, y: int) -> Iterator[tuple[str, int, int]]:
         """A row as text, ink and paper, in as few pieces as can be."""
         glyphs: list[str] = self.glyphs[y].tolist()
-        if self._has_wide:
+        if self.has_wide:
             glyphs = _mended(glyphs)
         # A blank takes the ink to its left, so that it ends no run.
         inked = np.where(self.glyphs[y] != " ", np.arange(self.width), 0)

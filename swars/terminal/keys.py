@@ -1,8 +1,8 @@
 """Gives the stack presses and releases, from a terminal that reports only presses."""
 
-from swars.client.controls import key_name
-from swars.client.screens.page import Layout, Page
-from swars.client.screens.stack import Stack
+from swars.client.match.controls import key_name
+from swars.client.ui.page import Page, PageLayout
+from swars.client.ui.stack import Stack
 
 SHIFT_STAND_IN = "tab"
 HELD_SECONDS = 0.6
@@ -15,14 +15,14 @@ _QUITTING = "ctrl+c", "ctrl+q"
 _MODIFIERS = "shift", "control", "alt", "super", "meta", "hyper"
 
 
-class Keys:
+class TerminalKeyboard:
     def __init__(self, stack: Stack) -> None:
         self._stack = stack
         self._pressed_at: dict[str, float] = {}
 
     def key(self, key: str, character: str | None, page: Page | None, now: float) -> None:
         """`key` is textual's name for it."""
-        stack, playing = self._stack, page is not None and page.layout is Layout.PLAY
+        stack, playing = self._stack, page is not None and page.layout is PageLayout.PLAY
         printable = character if character and character.isprintable() else None
         name = key_name(printable) if printable else _RENAMED.get(key, key)
         if key in _QUITTING:
@@ -48,4 +48,4 @@ class Keys:
 
 
 def _asks_for_shift(page: Page) -> bool:
-    return any("Shift" in hint.keys for hint in page.hints)
+    return any("shift" in hint.inputs for hint in page.hints)

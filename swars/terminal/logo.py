@@ -1,7 +1,7 @@
 """The game's name, large."""
 
 from swars.terminal import palette
-from swars.terminal.grid import Span, Strip
+from swars.terminal.grid import Strip, StyledText
 from swars.terminal.text import in_half_blocks
 
 _PICTURE = """\
@@ -26,6 +26,6 @@ def logo(width: int, height: int) -> list[Strip]:
     rows = ["".join(pixel * scale for pixel in row) for row in _PICTURE for _ in range(scale)]
     lines = in_half_blocks(rows)
     return [
-        [Span(line, palette.mixed(palette.YELLOW, palette.RED, y / (len(lines) - 1)))]
+        [StyledText(line, palette.mixed(palette.YELLOW, palette.RED, y / (len(lines) - 1)))]
         for y, line in enumerate(lines)
     ]

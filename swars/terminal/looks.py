@@ -9,7 +9,7 @@ import numpy as np
 
 from swars.scene import FIELD_WIDTH, Body, Crowd, Look
 from swars.terminal import palette
-from swars.terminal.dots import Dots, Places, circle, stroke
+from swars.terminal.dots import DotPlaces, Dots, circle, stroke
 from swars.terminal.palette import faded, of_side
 
 PLANET_INKS = 0x5FAFFF, 0x6BD7A0, 0xD7A070, 0xB48CFF, 0x87D7D7, 0xFF9FC8
@@ -64,7 +64,7 @@ SHAPES = {
 
 def draw_body(dots: Dots, body: Body, seconds: float) -> None:
     """`seconds` drives what turns and flickers."""
-    place, dot, radius = complex(*body.place), dots.lens.dot, min(body.radius, FIELD_WIDTH)
+    place, dot, radius = complex(*body.place), dots.viewport.dot, min(body.radius, FIELD_WIDTH)
     match body.look:
         case Look.HALO:
             dots.plot(place + circle(radius, 4 * dot), palette.EDGE)
@@ -91,7 +91,7 @@ def draw_body(dots: Dots, body: Body, seconds: float) -> None:
 
 
 def draw_crowd(dots: Dots, crowd: Crowd, ticks_behind: float) -> None:
-    shape, dot = SHAPES.get(crowd.look, SHAPES[Look.RING]), dots.lens.dot
+    shape, dot = SHAPES.get(crowd.look, SHAPES[Look.RING]), dots.viewport.dot
     stamp = _stamp(shape, round(min(crowd.radius, FIELD_WIDTH)), dot)
     velocities = crowd.velocities[:, :1] + 1j * crowd.velocities[:, 1:]
     places = crowd.places[:, :1] + 1j * crowd.places[:, 1:] - velocities * ticks_behind
@@ -105,31 +105,31 @@ def draw_crowd(dots: Dots, crowd: Crowd, ticks_behind: float) -> None:
 
 
 @lru_cache(maxsize=128)
-def _stamp(shape: Shape, radius: int, dot: float) -> Places:
+def _stamp(shape: Shape, radius: int, dot: float) -> DotPlaces:
     size = max(radius, shape.least_dots * dot)
     scales = np.arange(size, 0, -dot / 2) if shape.solid else [size]
     paths = [[corner * scale for corner in path] for path in shape.paths for scale in scales]
     # Thinned to three points a dot each way, since a crowd pays for every point many times.
     points = np.concatenate([stroke(path, dot / 2) for path in paths])
-    thinned: Places = np.unique(np.round(points * 3 / dot)) * dot / 3
+    thinned: DotPlaces = np.unique(np.round(points * 3 / dot)) * dot / 3
     return thinned
 
 
 def _globe(dots: Dots, place: complex, radius: float, ink: int, shadow: float) -> None:
-    lit = _lit_dots(round(radius), dots.lens.dot, shadow)
+    lit = _lit_dots(round(radius), dots.viewport.dot, shadow)
     # On a whole dot, or the shading would shimmer as the globe moves.
-    dot = dots.lens.dot
+    dot = dots.viewport.dot
     place = complex(place.real // dot + 0.5, place.imag // dot + 0.5) * dot
     dots.plot(place + np.append(lit, circle(radius, dot / 2)), ink, alone=True)
 
 
 @lru_cache(maxsize=64)
-def _lit_dots(radius: int, dot: float, shadow: float) -> Places:
+def _lit_dots(radius: int, dot: float, shadow: float) -> DotPlaces:
     """The dots of a disc that an ordered dither lights from the top left."""
     reach = int(radius / dot)
     y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1]
     points = (x + 1j * y) * dot
     light = 1 - shadow * np.abs(points / max(radius, 1) - (-0.45 + 0.45j)) ** 1.5
     threshold = np.array([[0.2, 0.6], [0.8, 0.4]])[y % 2, x % 2]
-    lit: Places = points[(np.abs(points) <= radius) & (light > threshold)]
+    lit: DotPlaces = points[(np.abs(points) <= radius) & (light > threshold)]
     return lit

@@ -1,7 +1,7 @@
 """Colours, as 0xRRGGBB. Each stays distinct when a terminal rounds it to one of 256."""
 
-from swars.client.screens.page import Tone
-from swars.client.snapshot import Quality
+from swars.client.match.snapshot import Quality
+from swars.client.ui.page import Tone
 
 SPACE = 0x05070F
 FRAME = 0x0C1120

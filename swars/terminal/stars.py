@@ -14,7 +14,7 @@ _STARS = np.random.default_rng(7).random((len(LAYERS), 2, 256))
 
 
 def draw_stars(dots: Dots, seconds: float, layers: int = len(LAYERS)) -> None:
-    count = dots.lens.box.width * dots.lens.box.height // CELLS_A_STAR
+    count = dots.viewport.box.width * dots.viewport.box.height // CELLS_A_STAR
     for (ink, drift), stars in zip(LAYERS[:layers], _STARS, strict=False):
         x, y = stars[:, :count]
         dots.plot((x * FIELD_WIDTH - drift * seconds) % FIELD_WIDTH + 1j * y * FIELD_HEIGHT, ink)

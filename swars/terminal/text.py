@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rich.cells import chop_cells
 
-from swars.terminal.grid import Span, Strip, width_of
+from swars.terminal.grid import Strip, StyledText, width_of
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 !-"
 _FONT = """\
@@ -47,12 +47,12 @@ def _filled(text: str, width: int) -> list[str]:
     return lines or [""]
 
 
-def flowed(items: Iterable[Strip], width: int, gap: int) -> list[list[Span]]:
+def flowed(items: Iterable[Strip], width: int, gap: int) -> list[list[StyledText]]:
     """Strips side by side, on as many lines as they need."""
-    lines: list[list[Span]] = []
+    lines: list[list[StyledText]] = []
     for item in items:
         if lines and width_of(lines[-1]) + gap + width_of(item) <= width:
-            lines[-1] += [Span(" " * gap), *item]
+            lines[-1] += [StyledText(" " * gap), *item]
         else:
             lines.append(list(item))
     return lines

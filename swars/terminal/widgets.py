@@ -1,18 +1,20 @@
 """Each widget of a page, as strips of text to be centred in a given width."""
 
-from swars.client.screens.page import (
+from swars.client.ui.page import (
     Button,
-    Choice,
     Field,
     Page,
+    QrCode,
     Row,
+    ScoreTimeline,
+    Selector,
     Table,
     Text,
-    Timeline,
     Widget,
 )
+from swars.client.ui.qr import qr_rows
 from swars.terminal import palette
-from swars.terminal.grid import BOLD, Span, Strip, cells_of, cut, padded, width_of
+from swars.terminal.grid import BOLD, Strip, StyledText, cells_of, cut, padded, width_of
 from swars.terminal.text import flowed, wrapped
 
 TABLE_GAP = 3
@@ -26,10 +28,10 @@ class Form:
 
     def __init__(self, page: Page, width: int) -> None:
         self._page, self._width = page, width
-        labelled = [w for w in page.widgets if isinstance(w, Choice | Field)]
+        labelled = [w for w in page.widgets if isinstance(w, Selector | Field)]
         buttons = [w for w in page.widgets if isinstance(w, Button)]
         detailed = [button for button in buttons if button.detail]
-        values = [w.value for w in labelled if isinstance(w, Choice)]
+        values = [w.value for w in labelled if isinstance(w, Selector)]
         values += [w.placeholder for w in labelled if isinstance(w, Field)]
         values += [button.detail for button in detailed]
         self._two_columns = bool(labelled or detailed)
@@ -42,21 +44,27 @@ class Form:
     def strips(self, widget: Widget) -> list[Strip]:
         match widget:
             case Text(text, tone):
-                return [[Span(line, palette.TONES[tone])] for line in wrapped(text, self._width)]
+                return [
+                    [StyledText(line, palette.TONES[tone])] for line in wrapped(text, self._width)
+                ]
             case Table():
                 return _table(widget, self._width)
+            case QrCode(link):
+                return [[StyledText(row, palette.WHITE, palette.SPACE)] for row in qr_rows(link)]
             case Row(buttons):
                 pills = ([self._pill(button)] for button in buttons)
                 return [*flowed(pills, self._width, 2 if len(buttons) < 5 else 1)]
             case Button():
                 return [self._line_button(widget)]
-            case Choice(key, label, value):
+            case Selector(key, label, value):
                 ink, paper = self._colours(key)
                 shown = f"◂{padded(value, self._value - 3, 0.5)}▸ "
-                return [[self._caption(key, label), Span(shown, ink, paper, key, graded=True)]]
+                return [
+                    [self._caption(key, label), StyledText(shown, ink, paper, key, graded=True)]
+                ]
             case Field():
                 return self._field(widget)
-            case Timeline():
+            case ScoreTimeline():
                 return [self._timeline(widget)]
 
     def _colours(self, key: str, enabled: bool = True) -> tuple[int, int | None]:
@@ -68,26 +76,26 @@ class Form:
         """Shows the focus where a terminal has no colour."""
         return "▸" if key == self._page.focus else " "
 
-    def _caption(self, key: str, label: str, enabled: bool = True) -> Span:
+    def _caption(self, key: str, label: str, enabled: bool = True) -> StyledText:
         text = padded(f"{self._pointer(key)} {label}", self._label)
-        return Span(text, *self._colours(key, enabled), key)
+        return StyledText(text, *self._colours(key, enabled), key)
 
-    def _pill(self, button: Button) -> Span:
+    def _pill(self, button: Button) -> StyledText:
         ink, paper = self._colours(button.key, button.enabled)
         text = f"{self._pointer(button.key)}{button.label} {button.detail}".rstrip() + " "
-        return Span(cut(text, self._width), ink, paper or palette.WELL, button.key)
+        return StyledText(cut(text, self._width), ink, paper or palette.WELL, button.key)
 
     def _line_button(self, button: Button) -> Strip:
         key = button.key
         ink, paper = self._colours(key, button.enabled)
         if not self._two_columns:
             text = self._pointer(key) + padded(button.label, self._button - 2, 0.5) + " "
-            return [Span(text, ink, paper, key)]
+            return [StyledText(text, ink, paper, key)]
         if not button.detail:
             text = padded(f"{self._pointer(key)} {button.label}", self._label + self._value)
-            return [Span(text, ink, paper, key)]
+            return [StyledText(text, ink, paper, key)]
         quiet = palette.SPACE if paper else palette.DIM
-        detail = Span(padded(button.detail, self._value), quiet, paper, key)
+        detail = StyledText(padded(button.detail, self._value), quiet, paper, key)
         return [self._caption(key, button.label, button.enabled), detail]
 
     def _field(self, field: Field) -> list[Strip]:
@@ -98,16 +106,16 @@ class Form:
         caption = self._caption(field.key, field.label)
         strip = [
             caption._replace(ink=palette.ACCENT | BOLD, paper=None) if focused else caption,
-            Span(typed, palette.WHITE, well, field.key),
-            Span("▏" if focused else " ", palette.ACCENT, well, field.key),
-            Span(rest, palette.DIM, well, field.key),
+            StyledText(typed, palette.WHITE, well, field.key),
+            StyledText("▏" if focused else " ", palette.ACCENT, well, field.key),
+            StyledText(rest, palette.DIM, well, field.key),
         ]
         errors = wrapped(f"▴ {field.error}", self._width) if field.error else []
-        return [strip, *([Span(line, palette.BAD)] for line in errors)]
+        return [strip, *([StyledText(line, palette.BAD)] for line in errors)]
 
-    def _timeline(self, timeline: Timeline) -> Strip:
+    def _timeline(self, timeline: ScoreTimeline) -> Strip:
         key = timeline.key if timeline.on_seek else None
-        label = Span(f" {timeline.label}", palette.DIM)
+        label = StyledText(f" {timeline.label}", palette.DIM)
         if key is not None and key == self._page.focus:
             label = label._replace(ink=palette.ACCENT | BOLD)
         width = self._width if key else min(self._width, PLAIN_TIMELINE)
@@ -121,7 +129,7 @@ class Form:
             cells[x] = palette.emblem(side), palette.of_side(side)
         if 0 <= cursor < length:
             cells[cursor] = "█", palette.WHITE
-        return [*(Span(glyph, ink, key=key, graded=True) for glyph, ink in cells), label]
+        return [*(StyledText(glyph, ink, key=key, graded=True) for glyph, ink in cells), label]
 
 
 def _table(table: Table, width: int) -> list[Strip]:
@@ -145,6 +153,8 @@ def _table(table: Table, width: int) -> list[Strip]:
         for column, (text, room) in enumerate(zip(row, widths, strict=False)):
             side = table.sides[column] if column < len(table.sides) else -1
             text = padded(text, room, 0.5 if side >= 0 else figures[column])
-            strip.append(Span(padded(text, room + gap, 0.5), palette.of_side(side, plain), paper))
+            strip.append(
+                StyledText(padded(text, room + gap, 0.5), palette.of_side(side, plain), paper)
+            )
         strips.append(strip)
     return strips

@@ -5,14 +5,14 @@ from math import cos, sin
 
 import numpy as np
 
-from swars.client.screens.motion import Motion, Pose, lag
-from swars.client.screens.page import Arena
-from swars.scene import FIELD_WIDTH, NEUTRAL, Body, Crowd, Event, Label, Line, Look
+from swars.client.ui.motion import Motion, Pose, lag
+from swars.client.ui.page import Arena
+from swars.scene import FIELD_WIDTH, NEUTRAL, Body, Crowd, Event, Label, Line, Look, Point
 from swars.window.atlas import REACH
-from swars.window.lettering import CAPTION, Type, shortened
+from swars.window.lettering import CAPTION, TextStyle, shortened
 from swars.window.painter import Painter, Tint, light, solid
 from swars.window.palette import CYAN, GREEN, INK, ORANGE, TEXT, VIOLET, WHITE, mix, of_side
-from swars.window.sparks import Sparks
+from swars.window.particles import Particles
 
 _SIDES = {NEUTRAL: "neutral", 0: "red", 1: "yellow"}
 _VARIANTS = {Look.PLANET: 6, Look.ASTEROID: 3}
@@ -20,7 +20,6 @@ _PAIRS = VIOLET, CYAN, GREEN, ORANGE
 _IN_SIDE_COLOUR = Look.MARKER, Look.RING, Look.CROSS
 _UPRIGHT = Look.PLANET, Look.RANCH, Look.COW
 _SPIN = {Look.WORMHOLE: 2.2, Look.SUN: 0.08, Look.ASTEROID: 0.6, Look.MARKER: 1.5}
-_NAMED_UNTIL_TICK = 90
 _STREAKS = 100
 
 
@@ -32,25 +31,31 @@ def sprite_of(look: Look, side: int, variant: int = 0) -> str:
     return "ring" if look is Look.HALO else look
 
 
-class FieldView:
+class WindowFieldView:
     def __init__(self, painter: Painter) -> None:
         self._painter = painter
         self._motion = Motion()
-        self._sparks = Sparks()
-        self._take: tuple[bytes, int] | None = None
+        self._particles = Particles()
+        self._stretch: tuple[bytes, int] | None = None
         self._time = 0.0
 
     def draw(
-        self, arena: Arena, events: Sequence[Event], now: float, seconds: float, calm: bool
+        self,
+        arena: Arena,
+        events: Sequence[Event],
+        now: float,
+        seconds: float,
+        reduced_motion: bool,
+        own_ship_label: str = "",
     ) -> None:
         """`events` are the new ones, and `seconds` have passed since the last frame."""
         scene, behind = arena.scene, lag(arena, now)
-        self._time += 0 if calm else seconds
-        if (take := (arena.match_id, arena.cut)) != self._take:
-            self._take, self._sparks = take, Sparks()
-        self._sparks.calm = calm
+        self._time += 0 if reduced_motion else seconds
+        if (stretch := (arena.match_id, arena.jumps)) != self._stretch:
+            self._stretch, self._particles = stretch, Particles()
+        self._particles.reduce_motion(reduced_motion)
         for event in events:
-            self._sparks.play(event)
+            self._particles.play(event)
         posed = list(zip(scene.bodies, self._motion.poses(arena, behind, seconds), strict=True))
         for body, pose in posed:
             if body.look is Look.HALO:
@@ -61,15 +66,17 @@ class FieldView:
             self._line(line)
         for crowd in scene.crowds:
             self._crowd(crowd, behind)
-        self._sparks.draw(self._painter, seconds)
+        self._particles.draw(self._painter, seconds)
         for body, pose in posed:
             if body.look is Look.SHIP:
-                self._ship(body, pose, arena, seconds if arena.ticked_at else 0)
+                self._ship(body, pose, seconds if arena.ticked_at else 0)
+                if body.side == arena.slot:
+                    self._mark_as_mine(pose.place, body.radius, own_ship_label)
 
     def draw_labels(self, labels: Sequence[Label]) -> None:
         for label in labels:
             size = min(max(label.size, 8), 120)
-            style = Type(size * 0.85, display=size >= 22, glow=size >= 22)
+            style = TextStyle(size * 0.85, display=size >= 22, glow=size >= 22)
             text = shortened(label.text, style, FIELD_WIDTH - 20)
             colour = TEXT if label.side == NEUTRAL else mix(of_side(label.side), WHITE, 0.25)
             x, y = label.place
@@ -89,7 +96,7 @@ class FieldView:
         tint = _tint(look, body.side, body.variant, 0.4 if body.faint else 1)
         self._painter.sprite(sprite_of(look, body.side, body.variant), (x, y), size, angle, tint)
 
-    def _ship(self, ship: Body, pose: Pose, arena: Arena, seconds: float) -> None:
+    def _ship(self, ship: Body, pose: Pose, seconds: float) -> None:
         painter, colour, radius = self._painter, of_side(ship.side), ship.radius
         (x, y), heading = pose.place, pose.heading
         if ship.thrusting:
@@ -97,14 +104,14 @@ class FieldView:
             length = radius * (2.3 + 0.3 * sin(self._time * 40))
             painter.sprite("glow", nozzle, (length, radius * 0.9), heading, light(colour, 1.3))
             painter.sprite("glow", nozzle, (length * 0.6, radius / 2), heading, light(WHITE))
-            self._sparks.exhaust(nozzle, heading, colour, seconds)
+            self._particles.exhaust(nozzle, heading, colour, seconds)
         self._body(ship, pose)
         if ship.faint:
             painter.ring((x, y), radius * 1.35, 2, light(CYAN, 0.7))
-        if ship.side == arena.slot:
-            painter.ring((x, y), radius + 12, 1.6, light(WHITE, 0.55), self._time * 0.7, gaps=8)
-            if arena.tick < _NAMED_UNTIL_TICK:
-                painter.text("YOU", (x, y + radius + 26), CAPTION, solid(WHITE))
+
+    def _mark_as_mine(self, place: Point, radius: float, label: str) -> None:
+        self._painter.ring(place, radius + 12, 1.6, light(WHITE, 0.55), self._time * 0.7, gaps=8)
+        self._painter.text(label, (place[0], place[1] + radius + 26), CAPTION, solid(WHITE))
 
     def _halo(self, halo: Body, pose: Pose) -> None:
         gaps, turn = int(min(max(halo.radius / 4, 12), 100)), self._time * 8 / max(halo.radius, 1)

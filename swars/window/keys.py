@@ -1,4 +1,4 @@
-"""The names that `swars.client.controls` uses, for the window's keys and buttons."""
+"""The names that `swars.client.match.controls` uses, for the window's keys and buttons."""
 
 from pyglet.window import key, mouse
 

@@ -7,7 +7,7 @@ from math import ceil
 from arcade.resources import resolve
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
-from swars.window import strokes
+from swars.window import display_font
 
 _FONTS = ":system:fonts/ttf/Liberation/Liberation_Sans_{}.ttf"
 _CAPITAL = 0.69
@@ -16,7 +16,7 @@ _MEASURED_AT = 64
 
 
 @dataclass(frozen=True)
-class Type:
+class TextStyle:
     height: float
     """Of a capital, in field pixels."""
     display: bool = False
@@ -24,32 +24,32 @@ class Type:
     glow: bool = False
 
 
-BODY = Type(13.5)
-SMALL = Type(11)
-CAPTION = Type(10.5, display=True)
-LABEL = Type(14, display=True)
-HEADING = Type(30, display=True, glow=True)
+BODY = TextStyle(13.5)
+SMALL = TextStyle(11)
+CAPTION = TextStyle(10.5, display=True)
+LABEL = TextStyle(14, display=True)
+HEADING = TextStyle(30, display=True, glow=True)
 
 
 @lru_cache(maxsize=4096)
-def width_of(text: str, style: Type) -> float:
-    if style.display and strokes.covers(text):
-        right = max((x for line in strokes.strokes(text) for x, _ in line), default=0)
-        return right * style.height / strokes.HEIGHT
+def width_of(text: str, style: TextStyle) -> float:
+    if style.display and display_font.covers(text):
+        right = max((x for line in display_font.strokes(text) for x, _ in line), default=0)
+        return right * style.height / display_font.HEIGHT
     return (
         _font(style.display, _MEASURED_AT).getlength(text) * style.height / _CAPITAL / _MEASURED_AT
     )
 
 
 @lru_cache(maxsize=512)
-def shortened(text: str, style: Type, width: float) -> str:
+def shortened(text: str, style: TextStyle, width: float) -> str:
     if width_of(text, style) <= width:
         return text
     return text[: _letters_within(text, style, width - width_of("...", style))].rstrip() + "..."
 
 
 @lru_cache(maxsize=512)
-def wrapped(text: str, style: Type, width: float) -> tuple[str, ...]:
+def wrapped(text: str, style: TextStyle, width: float) -> tuple[str, ...]:
     """A word too long for a line, such as a path, is broken."""
     lines = []
     while width_of(text, style) > width:
@@ -60,11 +60,11 @@ def wrapped(text: str, style: Type, width: float) -> tuple[str, ...]:
     return (*lines, text)
 
 
-def picture(text: str, style: Type, scale: float) -> Image.Image:
+def picture(text: str, style: TextStyle, scale: float) -> Image.Image:
     """White, premultiplied, and with the middle of its capitals at its centre."""
     height = style.height * scale
     margin = ceil(height * (0.36 if style.glow else 0.2))
-    if style.display and strokes.covers(text):
+    if style.display and display_font.covers(text):
         size = ceil(width_of(text, style) * scale) + 2 * margin, round(height) + 2 * margin
         mask = _stroked(text, height, size, margin)
     else:
@@ -81,9 +81,9 @@ def picture(text: str, style: Type, scale: float) -> Image.Image:
 def _stroked(text: str, height: float, size: tuple[int, int], margin: int) -> Image.Image:
     fine = 4 if height < 40 else 2
     image = Image.new("L", (size[0] * fine, size[1] * fine))
-    draw, unit = ImageDraw.Draw(image), height * fine / strokes.HEIGHT
+    draw, unit = ImageDraw.Draw(image), height * fine / display_font.HEIGHT
     weight = max(round(unit * 0.78), 1)
-    for line in strokes.strokes(text):
+    for line in display_font.strokes(text):
         points = [
             (margin * fine + x * unit, image.height - margin * fine - y * unit) for x, y in line
         ]
@@ -93,7 +93,7 @@ def _stroked(text: str, height: float, size: tuple[int, int], margin: int) -> Im
     return image.reduce(fine)
 
 
-def _letters_within(text: str, style: Type, width: float) -> int:
+def _letters_within(text: str, style: TextStyle, width: float) -> int:
     count = max(int(len(text) * width / width_of(text, style)) + 4, 1)
     while count > 1 and width_of(text[:count], style) > width:
         count -= 1

@@ -1,6 +1,6 @@
 """How long to leave between frames."""
 
-from swars.client.screens.page import Layout, Page
+from swars.client.ui.page import Page, PageLayout
 
 IDLE_AFTER_SECONDS = 3
 IDLE_CPU_SHARE = 0.08
@@ -24,7 +24,7 @@ class FramePacer:
     def interval(self, page: Page, now: float, cpu_seconds: float) -> float:
         """`cpu_seconds` is what the last frame cost."""
         self._cost += (cpu_seconds - self._cost) * 0.2
-        if page.layout in (Layout.PLAY, Layout.BOOT) or self._touched_at is None:
+        if page.layout in (PageLayout.PLAY, PageLayout.BOOT) or self._touched_at is None:
             self._touched_at = now
         if not self._resting(now):
             return self._period

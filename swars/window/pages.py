@@ -4,89 +4,93 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import sin
 
-from netcode.game import TICK_RATE
-from swars.client.screens.page import Layout, Page, Text, Tone
+from swars.client.ui.hud import Hud, hud_of
+from swars.client.ui.page import Banner, Page, PageLayout, Tone
 from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, Event, Look, Point
-from swars.window import hud
-from swars.window.attract import attract
-from swars.window.field import FieldView
-from swars.window.hud import MIDDLE
+from swars.window.backdrop import Backdrop
+from swars.window.field import WindowFieldView
+from swars.window.hud import MIDDLE, draw_banner, draw_controls, draw_hud, draw_notice
 from swars.window.lettering import HEADING, LABEL, shortened
+from swars.window.menu_scenery import menu_scenery
 from swars.window.painter import LEFT, Painter, light, solid
 from swars.window.palette import CYAN, DIM, GREEN, INK, STEEL, WHITE, mix
 from swars.window.shapes import Box, hint_lines, plate
-from swars.window.space import Space
 from swars.window.widgets import TONES, Target, Widgets, total_height
 
 _PANEL_WIDTH = 700
 _PANEL_MARGIN = 34
 _PANEL_HEAD = 92
-_HINT_TICKS = 20 * TICK_RATE
 
 
-class PageView:
+class WindowPageView:
     def __init__(self, painter: Painter) -> None:
         self.targets: list[Target] = []
         """The controls of the page last drawn."""
         self._painter = painter
-        self._space = Space()
-        self._field = FieldView(painter)
+        self._backdrop = Backdrop()
+        self._field = WindowFieldView(painter)
         self._time = 0.0
-        self._eye: Point = (MIDDLE, FIELD_HEIGHT / 2)
-        self._banner = "", 0.0
-        self._panel_top = "", 0.0
+        self._camera: Point = (MIDDLE, FIELD_HEIGHT / 2)
+        self._banner: tuple[Banner | None, float] = None, 0.0
+        self._panel_top: tuple[str | None, float] = None, 0.0
 
     def draw(
-        self, page: Page, events: Sequence[Event], now: float, seconds: float, calm: bool
+        self, page: Page, events: Sequence[Event], now: float, seconds: float, reduced_motion: bool
     ) -> None:
         """`events` are the new ones; `seconds` have passed since the last frame."""
-        painter = self._painter
-        self._time += 0 if calm else seconds
-        self._scenery(page, events, now, seconds, calm)
+        painter, hud = self._painter, hud_of(page)
+        self._time += 0 if reduced_motion else seconds
+        self._scenery(page, hud, events, now, seconds, reduced_motion)
         painter.flush()
-        widgets = Widgets(painter, page.focus, caret=self._time % 1 < 0.65 or calm)
+        widgets = Widgets(painter, page.focus, caret=self._time % 1 < 0.65 or reduced_motion)
         match page.layout:
-            case Layout.BOOT:
+            case PageLayout.BOOT:
                 self._boot(page)
-            case Layout.TITLE:
+            case PageLayout.TITLE:
                 self._title(page, widgets)
-            case Layout.PANEL:
+            case PageLayout.PANEL:
                 self._panel(page, widgets)
-            case Layout.PLAY:
-                self._play(page, widgets, now)
+            case PageLayout.PLAY:
+                self._play(page, hud, widgets, now)
         self.targets = widgets.targets
-        if page.layout is not Layout.PLAY:
+        if page.layout is not PageLayout.PLAY:
             hint_lines(painter, page.hints, (MIDDLE, 20), FIELD_WIDTH - 40)
         if page.notice:
             painter.flush()
-            hud.draw_notice(painter, page.notice, FIELD_HEIGHT - (84 if page.arena else 8))
+            draw_notice(painter, page.notice, FIELD_HEIGHT - (84 if page.arena else 8))
         painter.flush()
 
     def _scenery(
-        self, page: Page, events: Sequence[Event], now: float, seconds: float, calm: bool
+        self,
+        page: Page,
+        hud: Hud | None,
+        events: Sequence[Event],
+        now: float,
+        seconds: float,
+        reduced_motion: bool,
     ) -> None:
         arena = page.arena
-        for body in arena.scene.bodies if arena and not calm else ():
+        for body in arena.scene.bodies if arena and not reduced_motion else ():
             if arena and body.look is Look.SHIP and body.side == (arena.slot or 0):
-                (x, y), share = self._eye, min(seconds * 3, 1)
-                self._eye = x + (body.place[0] - x) * share, y + (body.place[1] - y) * share
-        self._space.draw(self._painter, self._time, self._eye)
-        if arena:
-            self._field.draw(arena, events, now, seconds, calm)
-            if page.layout is Layout.PLAY and arena.tick >= 0:
+                (x, y), share = self._camera, min(seconds * 3, 1)
+                self._camera = x + (body.place[0] - x) * share, y + (body.place[1] - y) * share
+        self._backdrop.draw(self._painter, self._time, self._camera)
+        if arena and hud:
+            self._field.draw(arena, events, now, seconds, reduced_motion, hud.own_ship_label)
+            if page.layout is PageLayout.PLAY and arena.tick >= 0:
                 self._field.draw_labels(arena.scene.labels)
-            hud.draw_score(self._painter, arena)
-        elif page.layout is not Layout.BOOT:
-            self._field.draw(replace(attract(self._time), ticked_at=now), (), now, seconds, calm)
+            draw_hud(self._painter, hud)
+        elif page.layout is not PageLayout.BOOT:
+            self._field.draw(
+                replace(menu_scenery(self._time), ticked_at=now), (), now, seconds, reduced_motion
+            )
 
     def _boot(self, page: Page) -> None:
         self._painter.text(page.title, (340, 540), HEADING, solid(GREEN), LEFT)
-        for number, widget in enumerate(page.widgets):
-            if isinstance(widget, Text):
-                name, _, state = widget.text.partition(": ")
-                y = 470 - 38 * number
-                self._painter.text(name, (340, y), LABEL, solid(mix(GREEN, DIM, 0.5)), LEFT)
-                self._painter.text(state, (640, y), LABEL, solid(TONES[widget.tone]), LEFT)
+        for number, line in enumerate(page.boot_lines):
+            y = 470 - 38 * number
+            self._painter.text(line.name, (340, y), LABEL, solid(mix(GREEN, DIM, 0.5)), LEFT)
+            self._painter.text(line.state, (640, y), LABEL, solid(TONES[line.tone]), LEFT)
 
     def _title(self, page: Page, widgets: Widgets) -> None:
         self._painter.sprite("logo", (MIDDLE, 572), (720, 198))
@@ -101,8 +105,8 @@ class PageView:
             width += 100
         height = total_height(page.widgets, width) + _PANEL_HEAD + _PANEL_MARGIN - 6
         # The top stays put as rows come and go, or a control would slide from under the mouse.
-        if page.title != self._panel_top[0]:
-            self._panel_top = page.title, (FIELD_HEIGHT + height) / 2 + (-10 if page.arena else 30)
+        if page.key != self._panel_top[0]:
+            self._panel_top = page.key, (FIELD_HEIGHT + height) / 2 + (-10 if page.arena else 30)
         bottom = max(min(self._panel_top[1], FIELD_HEIGHT - 8) - height, 42)
         box = Box(MIDDLE - width / 2 - _PANEL_MARGIN, bottom, width + 2 * _PANEL_MARGIN, height)
         colour = CYAN if page.tone is Tone.PLAIN else TONES[page.tone]
@@ -119,16 +123,14 @@ class PageView:
             painter.sprite("glow", (scanner, rule), (150, 14), 0, light(colour, 1.8))
         widgets.column(page.widgets, MIDDLE - width / 2, box.top - _PANEL_HEAD, width)
 
-    def _play(self, page: Page, widgets: Widgets, now: float) -> None:
-        tick = page.arena.tick if page.arena else 0
-        words = page.banner.text if page.banner else ""
-        if words != self._banner[0]:
-            self._banner = words, now
+    def _play(self, page: Page, hud: Hud | None, widgets: Widgets, now: float) -> None:
+        if page.banner != self._banner[0]:
+            self._banner = page.banner, now
         if page.banner:
-            hud.draw_banner(self._painter, page.banner, now - self._banner[1])
+            draw_banner(self._painter, page.banner, now - self._banner[1])
         if page.widgets:
             widgets.column(page.widgets, 140, 42 + total_height(page.widgets, 1000), 1000)
-        if tick < 0 and page.hints and not page.widgets:
-            hud.draw_controls(self._painter, page.hints)
-        elif (opacity := 1 if page.widgets else min((_HINT_TICKS - tick) / TICK_RATE, 1)) > 0:
+        if hud and hud.hints_as_card:
+            draw_controls(self._painter, page.hints)
+        elif opacity := hud.hint_opacity if hud else 1:
             hint_lines(self._painter, page.hints, (MIDDLE, 18), FIELD_WIDTH - 40, opacity)

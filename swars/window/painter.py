@@ -13,7 +13,7 @@ from swars.resources import ASSETS
 from swars.scene import Point
 from swars.window import lettering
 from swars.window.atlas import Atlas, Region
-from swars.window.lettering import Type
+from swars.window.lettering import TextStyle
 from swars.window.palette import WHITE, Colour
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -48,7 +48,7 @@ class Painter:
         left, bottom, right, top = self._regions["beam"]
         self._regions["beam"] = (left + right) / 2, bottom, (left + right) / 2, top
         self._scale = 1.0
-        self._texts: dict[tuple[str, Type], tuple[Region, int, int]] = {}
+        self._texts: dict[tuple[str, TextStyle], tuple[Region, int, int]] = {}
         self._fills: list[float] = []
         self._quads: list[float] = []
         self._batches: list[NDArray[np.float32]] = []
@@ -113,7 +113,9 @@ class Painter:
             for corner in (0, second, second + 1):
                 self._fills += (*corners[corner], *tints[corner])
 
-    def text(self, text: str, place: Point, style: Type, tint: Tint, align: float = CENTRE) -> None:
+    def text(
+        self, text: str, place: Point, style: TextStyle, tint: Tint, align: float = CENTRE
+    ) -> None:
         """`place` is at half the height of a capital, and `align` of the way along."""
         if not text or not (found := self._texts.get((text, style)) or self._letter(text, style)):
             return
@@ -156,7 +158,7 @@ class Painter:
             self._batches.append(np.array(self._quads, np.float32).reshape(-1, _QUAD_FLOATS))
             self._quads = []
 
-    def _letter(self, text: str, style: Type) -> tuple[Region, int, int] | None:
+    def _letter(self, text: str, style: TextStyle) -> tuple[Region, int, int] | None:
         image = lettering.picture(text, style, self._scale)
         if not (region := self._atlas.add(image)):
             # What is waiting to be drawn still needs the old texts.
@@ -173,7 +175,7 @@ class Painter:
 
     def _program(self, name: str) -> Program:
         vertex, fragment = (
-            (ASSETS / "shaders" / f"{name}.{stage}").read_text(encoding="utf-8")
-            for stage in ("vert", "frag")
+            (ASSETS / "shaders" / f"{name}.{suffix}").read_text(encoding="utf-8")
+            for suffix in ("vert", "frag")
         )
         return self._context.program(vertex_shader=vertex, fragment_shader=fragment)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from swars.client.screens.page import Hint
+from swars.client.ui.page import Hint
 from swars.scene import Point
 from swars.window.lettering import SMALL, width_of
 from swars.window.painter import LEFT, Painter, Tint, solid

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from swars.client.screens.page import (
+from swars.client.ui.page import (
     Button,
-    Choice,
     Field,
+    QrCode,
     Row,
+    ScoreTimeline,
+    Selector,
     Table,
     Text,
-    Timeline,
     Tone,
     Widget,
 )
@@ -30,6 +31,7 @@ from swars.window.palette import (
     mix,
     of_side,
 )
+from swars.window.qr import QR_HEIGHT, draw_qr_code
 from swars.window.shapes import Box, plate
 
 TONES = {Tone.PLAIN: TEXT, Tone.DIM: DIM, Tone.STRONG: WHITE, Tone.GOOD: GREEN, Tone.BAD: ALARM}
@@ -59,6 +61,8 @@ def height_of(widget: Widget, width: float) -> float:
             return _LINE * len(wrapped(widget.text, BODY, width)) + 4
         case Table():
             return _TABLE_ROW * (len(widget.rows) + 1) + 8
+        case QrCode():
+            return QR_HEIGHT
         case Row():
             return _CONTROL + _ABOVE_ROW
         case Field() if widget.error:
@@ -87,17 +91,19 @@ class Widgets:
                     self._text(widget, box)
                 case Table():
                     self._table(widget, box)
+                case QrCode(link):
+                    draw_qr_code(self._painter, link, box.centre[0], top)
                 case Row(buttons):
                     each, foot = (width + GAP) / max(len(buttons), 1), box.bottom - _ABOVE_ROW
                     for n, button in enumerate(buttons):
                         self._button(button, Box(left + n * each, foot, each - GAP, _CONTROL))
                 case Button():
                     self._button(widget, box)
-                case Choice():
+                case Selector():
                     self._choice(widget, box)
                 case Field():
                     self._field(widget, box)
-                case Timeline():
+                case ScoreTimeline():
                     self._timeline(widget, box)
             top -= height_of(widget, width) + GAP
 
@@ -179,7 +185,7 @@ class Widgets:
         self._painter.text(shortened(label, style, room), place, style, tint, LEFT)
         return value, focused
 
-    def _choice(self, choice: Choice, box: Box) -> None:
+    def _choice(self, choice: Selector, box: Box) -> None:
         value, focused = self._labelled(choice.key, choice.label, box)
         text = shortened(choice.value, LABEL, value.width - 70)
         self._painter.text(text, value.centre, LABEL, solid(WHITE if focused else CYAN))
@@ -205,7 +211,7 @@ class Widgets:
             place = box.right, box.bottom - 14 - 19 * number
             painter.text(line, place, SMALL, solid(ALARM), RIGHT)
 
-    def _timeline(self, timeline: Timeline, box: Box) -> None:
+    def _timeline(self, timeline: ScoreTimeline, box: Box) -> None:
         painter, y = self._painter, box.centre[1]
         room = 130 if timeline.on_seek else 64
         track = Box(box.left + _PADDING, box.bottom, box.width - room - 2 * _PADDING, box.height)

@@ -1,10 +1,10 @@
-"""One real lobby on SQLite, with a crowd on WebSockets over loopback, without TLS.
+"""One real lobby on each database, with a crowd on WebSockets over loopback, without TLS.
 
 As many as the lobby has room for, up to 20,000, log in and idle, pinging as the game does. Memory
 is the resident size of the lobby and its child processes. Then 10,000 of them ask for a match in
-the same instant; that time runs until the last has a ticket, with the generator on the same
-machine. Pairing alone is one round over a queue table of 10,000, until its matches are on disk. The
-cost of TLS is the growth of another lobby from 200 players to 1,200.
+the same instant; that time runs until 99.9% have tickets, with the generator and PostgreSQL on the
+same machine. Pairing alone is one round over a queue table of 10,000, until its matches are on
+disk. The cost of TLS is the growth of another lobby from 200 players to 1,200.
 """
 
 import os
@@ -12,22 +12,25 @@ import re
 import ssl
 import time
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from lobby.messages import Queue, encode
-from lobby.server import queueing
-from lobby.server.accounts import Account
-from lobby.server.certificate import own_certificate
-from lobby.server.database import Lock
-from lobby.server.settings import Offer, Settings
-from netcode.preamble import PROTOCOL_VERSION
+from lobby.server.accounts.accounts import Account
+from lobby.server.db.database import Lock
+from lobby.server.hosting.certificate import own_certificate
+from lobby.server.matchmaking import presence, queueing
+from lobby.server.matchmaking.requests import QueueEntry
+from lobby.server.settings import LobbySettings, OfferedMode
+from netcode.wire.datagrams import PROTOCOL_VERSION
 from swars.modes.mode import Setup
 from swars.modes.registry import find_mode, open_game
 from tests.bench.figure import Figure
 from tests.support.hosting import cpu_seconds, footprint, fresh_lobby
 from tests.support.population import add_crowd, log_in_crowd
+from tests.support.postgres import Postgres
 from tests.support.socket_load import Crowd
 
 CONNECTED, WAITING = 20_000, 10_000
@@ -36,34 +39,43 @@ RULES = find_mode("ranked").rules(Setup())
 
 
 def measure():
-    yield _pairing_alone()
     resource = pytest.importorskip("resource")
     hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, CONNECTED + 1000), hard))
-    with fresh_lobby() as (database, serve):
+    for figure in _on_one_database(lambda: None, hard):
+        yield replace(figure, what=f"SQLite: {figure.what}")
+    with closing(Postgres()) as postgres:
+        for figure in _on_one_database(postgres.new_database, hard):
+            yield replace(figure, what=f"PostgreSQL: {figure.what}")
+    yield _with_tls()
+
+
+def _on_one_database(new_url, file_limit):
+    yield _pairing_alone(new_url())
+    with fresh_lobby(new_url()) as (database, serve):
         add_crowd(database, CONNECTED)
         tokens = log_in_crowd(database, CONNECTED)
         lobby = serve()
         room = re.search(r"room for (\d+) players", lobby.program.output)
         with closing(Crowd(lobby.port)) as crowd:
-            yield from _connected(lobby, crowd, tokens[: int(room[1])] if room else tokens, hard)
+            admitted = tokens[: int(room[1])] if room else tokens
+            yield from _connected(lobby, crowd, admitted, file_limit)
             yield _stampede(crowd)
-    yield _with_tls()
 
 
 def _asking():
     return Queue(os.urandom(32), PROTOCOL_VERSION, RULES.mode, RULES.version)
 
 
-def _pairing_alone():
-    settings = Settings({RULES.mode: Offer((RULES,))}, open_game, "", relays=(":1",))
-    entries = [queueing.Entry(Account(n + 1, f"player{n}"), n, _asking()) for n in range(WAITING)]
-    with fresh_lobby() as (database, _):
+def _pairing_alone(url):
+    settings = LobbySettings({RULES.mode: OfferedMode((RULES,))}, open_game, "", relays=(":1",))
+    entries = [QueueEntry(Account(n + 1, f"player{n}"), n, _asking()) for n in range(WAITING)]
+    with fresh_lobby(url) as (database, _):
         add_crowd(database, WAITING)
         now = time.time()
         with database.write(Lock.QUEUE) as connection:
-            queueing.beat(connection, "node", WAITING, now)
-            queueing.join(connection, "node", entries, now - 30)
+            presence.heartbeat(connection, "node", WAITING, now)
+            queueing.join(connection, settings, "node", entries, now - 30)
         began = time.perf_counter()
         with database.write(Lock.QUEUE) as connection:
             made = queueing.pair_waiting(connection, settings, now)
@@ -94,7 +106,8 @@ def _stampede(crowd):
     crowd.say(messages)
     # The last two may be far apart in rating, and wait for that on purpose.
     crowd.listen_until(lambda: crowd.heard["ticket"] >= WAITING - 10)
-    return Figure("10,000 ask at once: until 99.9% hold tickets", time.perf_counter() - began, "s")
+    took = time.perf_counter() - began
+    return Figure("10,000 ask at once: until 99.9% hold tickets", took, "s", at_most=4)
 
 
 def _with_tls():

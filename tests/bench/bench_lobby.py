@@ -11,12 +11,12 @@ import time
 from contextlib import ExitStack
 from types import SimpleNamespace
 
-from lobby.client import Client
+from lobby.client.http import Client
 from lobby.invitation import Invitation
 from lobby.messages import Queued
 from netcode.game import TICK_RATE, Command
 from netcode.playback import Playback
-from netcode.preamble import PROTOCOL_VERSION
+from netcode.wire.datagrams import PROTOCOL_VERSION
 from tests.bench.figure import Figure, median_ms
 from tests.support.hosting import fresh_lobby
 from tests.support.lobbies import Duel, Player

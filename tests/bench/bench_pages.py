@@ -1,10 +1,10 @@
 """The website and the board as a lobby grows: two real lobbies, of 100,000 and 1,000,000 players.
 
-Both are on SQLite. A page's time is the median of 60 requests on one connection, taken from the two
-lobbies in turns. The players asked for are spread over the whole board, and each has 20 matches;
-the deep pages of the ranking are spread likewise. A rate is the best of three runs of two seconds
-on 16 connections, taken in turns with an empty async route of FastAPI under the same uvicorn
-settings.
+Both are on SQLite, and each has half as many matches as players. A page's time is the median of 60
+requests on one connection, taken from the two lobbies in turns. The players asked for are spread
+over the whole board, and each has 20 matches; the deep pages of the ranking are spread likewise. A
+rate is the best of three runs of two seconds on 16 connections, taken in turns with an empty async
+route of FastAPI under the same uvicorn settings.
 """
 
 import itertools
@@ -16,14 +16,14 @@ from contextlib import ExitStack, contextmanager
 from tests.bench.figure import Figure
 from tests.support.hosting import fresh_lobby
 from tests.support.http_load import get, load
-from tests.support.population import add_crowd, add_duel
+from tests.support.population import EPOCH, add_crowd, add_duel, add_matches
 from tests.support.relaying import free_port
 
 SIZES = 100_000, 1_000_000
 SAMPLES = 60
 BARE_SERVER = """
 import socket, sys, fastapi, uvicorn
-from lobby.server.serving import configure
+from lobby.server.hosting.serving import configure
 app = fastapi.FastAPI()
 @app.get("/")
 async def nothing():
@@ -80,7 +80,11 @@ def _sample(size):
 def _paths(size):
     ids = _sample(size)
     return {
-        "Top ten page": ["/"] * SAMPLES,
+        "Front page": ["/"] * SAMPLES,
+        "Who is here": ["/players"] * SAMPLES,
+        "Recent matches": ["/matches"] * SAMPLES,
+        "Deep page of the matches": [f"/matches?before={EPOCH - n // 4}.0_{'0' * 32}" for n in ids],
+        "Search by initials": ["/ranking?name=aaa"] * SAMPLES,
         "Deep page of the ranking": [f"/ranking?after={300 + 25 * n}_1" for n in range(SAMPLES)],
         "Search": [f"/ranking?name=player{n}" for n in range(10, 10 + SAMPLES)],
         "Player page": [f"/players/player{n}" for n in ids],
@@ -92,6 +96,7 @@ def _paths(size):
 def _lobby_of(size):
     with fresh_lobby() as (database, serve):
         add_crowd(database, size)
+        add_matches(database, size // 2)
         with database.write() as connection:
             for number, player in enumerate(_sample(size) * 20):
                 add_duel(connection, number, (player, player + 1), (1000 + number, 1000), 20)

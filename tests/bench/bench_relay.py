@@ -12,7 +12,7 @@ from lobby.relay.process import RelayProcess
 from tests.bench.figure import Figure, percentile
 from tests.support.hosting import cpu_seconds
 from tests.support.relay_load import RelayLoad
-from tests.support.relaying import GATE, free_port, make_pass
+from tests.support.relaying import CHECKER, free_port, make_pass
 
 MATCHES, RUNS, SECONDS = 400, 3, 4
 
@@ -21,7 +21,7 @@ def measure():
     port = free_port()
     passes = [make_pass(slot, match) for match in range(MATCHES) for slot in (0, 1)]
     with (
-        closing(RelayProcess(("127.0.0.1", port), GATE)) as relay,
+        closing(RelayProcess(("127.0.0.1", port), CHECKER)) as relay,
         closing(RelayLoad(port, passes)) as load,
     ):
         direct, _ = load.delays_ms(1, direct=True)

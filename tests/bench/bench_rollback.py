@@ -8,10 +8,10 @@ a fresh pair of histories.
 import tracemalloc
 
 from netcode.history import History, Span
-from netcode.links.link import Kind
-from netcode.packing import pack, unpack
 from netcode.playback import Playback
 from netcode.timeline import Timeline
+from netcode.wire.endpoints import LinkKind
+from netcode.wire.packing import pack, unpack
 from swars.modes import Setup
 from swars.modes.classic import CLASSIC
 from swars.modes.classic.controls import click
@@ -23,7 +23,7 @@ ENDLESS = Setup(score_to=9999)
 
 
 def ticks_to_show_a_click(round_trip):
-    simulation = duel_simulation({Kind.UDP: {"delay": round_trip / 2}}, 0, ENDLESS)
+    simulation = duel_simulation({LinkKind.UDP: {"delay": round_trip / 2}}, 0, ENDLESS)
     timeline = simulation.until_playing()[0].peer.timeline
     clicked_at = timeline.tick
     simulation.sides[0].click(click("torpedo", 0, 0))
@@ -52,7 +52,7 @@ def rollback_ms():
 
 
 def rollback_difference(clock_rate=1.0, late_start=0.0):
-    simulation = duel_simulation({Kind.UDP: {"delay": 0.05, "loss": 0.05}}, 0, ENDLESS)
+    simulation = duel_simulation({LinkKind.UDP: {"delay": 0.05, "loss": 0.05}}, 0, ENDLESS)
     red, yellow = simulation.sides
     yellow.clock_rate = clock_rate
     simulation.until(lambda: yellow.peer)
@@ -64,13 +64,13 @@ def rollback_difference(clock_rate=1.0, late_start=0.0):
 
 def memory_beyond_commands():
     """Kilobytes, for one side: all growth, and the commands' share of it."""
-    simulation = duel_simulation({Kind.UDP: {"delay": 0.05}}, 0, ENDLESS, step=1 / 60)
+    simulation = duel_simulation({LinkKind.UDP: {"delay": 0.05}}, 0, ENDLESS, step=1 / 60)
     simulation.clicking()
 
     def traced_after(seconds):
         simulation.run(seconds)
         for side in simulation.sides:
-            side.clicked.clear()
+            side.forget_records()
         total = tracemalloc.get_traced_memory()[0]
         copies = []
         for history in simulation.sides[0].peer.histories:

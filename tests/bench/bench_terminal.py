@@ -12,11 +12,11 @@ from pathlib import Path
 
 import psutil
 
-from swars.client.screens.page import Arena, Layout, Page
+from swars.client.ui.page import Arena, Page, PageLayout
 from swars.modes.mode import Setup, Skill
 from swars.modes.registry import find_mode
 from swars.scene import View
-from swars.terminal.painter import Painter
+from swars.terminal.pages import TerminalPageView
 from tests.bench.figure import Figure
 from tests.support.needs import need
 from tests.support.terminal import Terminal
@@ -32,11 +32,11 @@ def swarm_pages():
         state = game.step(state, [bot.act(state)])
         if tick > 1100 and tick % 2:
             scene = mode.scene(game, state, View(0))
-            yield Page(Layout.PLAY, arena=Arena(b"", scene, tick, None, 0, ("Ada",), (0,)))
+            yield Page(PageLayout.PLAY, arena=Arena(b"", scene, tick, None, 0, ("Ada",), (0,)))
 
 
 def frame_ms(pages, width, height):
-    painter, times = Painter(), []
+    painter, times = TerminalPageView(), []
     for page in pages:
         began = time.perf_counter()
         grid = painter.paint(page, width, height, page.arena.tick / 60)

@@ -16,9 +16,9 @@ from pathlib import Path
 from random import Random
 
 from swars.cli.options import checked_links
-from swars.client.lan import LanDriver
-from swars.client.request import Request, Venue
-from swars.client.snapshot import Phase
+from swars.client.lan.driver import lan_driver
+from swars.client.match.request import Request, Venue
+from swars.client.match.snapshot import Phase
 from swars.modes.classic.controls import click
 
 BARE_PORT = 4000
@@ -35,9 +35,9 @@ def game(slot, seconds, links, peer, room, folder=None):
         links=checked_links(links),
         folder=Path(folder) if folder else None,
     )
-    driver, chance = LanDriver(request), Random(slot)
+    driver, chance = lan_driver(request), Random(slot)
     sent, received, payload, thaws = [], [], Counter(), []
-    for kind, link in driver.bundle.links.items():
+    for kind, link in driver.transport.links.items():
         count_payload(link, kind.label, payload)
 
     def note(owner, entry):
@@ -54,7 +54,7 @@ def game(slot, seconds, links, peer, room, folder=None):
                 print("playing", flush=True)
             if phase is Phase.PAUSED:
                 thaws.append(now)
-            if now >= click_at and snapshot.stage.tick < (seconds - 1) * 60:
+            if now >= click_at and snapshot.match.tick < (seconds - 1) * 60:
                 click_at, clicks = now + chance.expovariate(4), clicks + 1
                 kind = chance.choice(["position", "torpedo"])
                 driver.order(click(kind, chance.randrange(1280), chance.randrange(720)))

@@ -7,17 +7,17 @@ from math import cos, sin
 
 import numpy as np
 
-from swars.client.request import Request, Venue
-from swars.client.screens.page import Arena, Hint, Layout, Page
-from swars.client.screens.profile import Profile
-from swars.client.screens.stack import Stack
-from swars.client.snapshot import NetStatus, Quality
+from swars.client.match.request import Request, Venue
+from swars.client.match.snapshot import NetStatus, Quality
+from swars.client.ui.page import Arena, Hint, Page, PageLayout
+from swars.client.ui.profile import Profile
+from swars.client.ui.stack import Stack
 from swars.scene import Body, Crowd, Effect, Event, Look, Scene
-from swars.window.shell import GameWindow
+from swars.window.app import GameWindow
 
 ROUNDS = 4
 FRAMES = 40
-HINTS = Hint("Right click / Ctrl+click / F", "Fly"), Hint("Left click / Space", "Fire")
+HINTS = Hint(("right_click", "ctrl+left_click", "f"), "Fly"), Hint(("left_click", "space"), "Fire")
 NET = NetStatus(12, Quality.GOOD, "zmq")
 
 
@@ -44,7 +44,7 @@ def duel(torpedoes, effects):
         )
         scene = Scene(ships, (crowd,), events=events if effects else (), goal=10)
         arena = Arena(b"", scene, tick, time.perf_counter(), 0, ("Ada", "Grace"), (7, 5), NET)
-        return Page(Layout.PLAY, hints=HINTS, arena=arena)
+        return Page(PageLayout.PLAY, hints=HINTS, arena=arena)
 
     return page
 
@@ -62,7 +62,7 @@ def main():
                 window.dispatch_events()
                 began = time.perf_counter()
                 if page:
-                    window.present(page)
+                    window.show_page(page)
                 else:
                     window.clear()
                     window.flip()

@@ -13,7 +13,7 @@ ENDLESS = "--score-to", 999
 
 JUNK = """
 import os, socket, sys, time, zmq
-from netcode.keys import room_key
+from netcode.crypto.keys import room_key
 from netcode.links.zeromq import Sockets
 
 host = sys.argv[1]
@@ -30,9 +30,11 @@ for size in [0, 1, 7, 8, 40, 1199, 1201, 9000] * 25:
     time.sleep(0.005)
 """
 
-NEXT_VERSION = (
-    "import netcode.preamble as p; p.PROTOCOL_VERSION = 2; p.Datagram.__new__.__defaults__ = (2,)"
-)
+NEXT_VERSION = """
+import netcode.wire.datagrams as datagrams
+datagrams.PROTOCOL_VERSION = 2
+datagrams.Datagram.__new__.__defaults__ = (2,)
+"""
 
 
 def test_two_computers_find_each_other_and_play_to_ten(swars, network):
@@ -93,8 +95,9 @@ def test_peer_gets_through_where_udp_and_one_side_are_blocked(swars, network, di
     assert list(agreed(red, yellow)["net"]["first_arrivals"]) == ["zmq"]
 
 
-def test_a_dead_interface_and_a_bridge_do_not_hinder_discovery(swars, network):
-    hosts = network.host(), network.host()
+def test_a_dead_interface_a_bridge_and_no_ipv6_do_not_hinder_discovery(swars, network):
+    hosts = network.host(), network.host(ipv6=True)
+    hosts[0].run("sh", "-c", "echo 1 > /proc/sys/net/ipv6/conf/all/disable_ipv6")
     for number, host in enumerate(hosts):
         host.ip("link add aaa type bridge")
         host.ip(f"address add 10.78.{number}.1/24 dev aaa")

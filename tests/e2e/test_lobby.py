@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -10,11 +11,11 @@ import psutil
 import pytest
 
 from lobby import messages
-from lobby.client import Client
+from lobby.client.http import Client
 from lobby.invitation import Invitation, fingerprint
-from lobby.server.certificate import own_certificate
-from lobby.server.database import Database
-from netcode.preamble import PROTOCOL_VERSION
+from lobby.server.db.database import Database
+from lobby.server.hosting.certificate import own_certificate
+from netcode.wire.datagrams import PROTOCOL_VERSION
 from tests.support.hosting import PASSWORD, Hosted, Member
 from tests.support.needs import need_programs, until
 from tests.support.relaying import free_port
@@ -71,6 +72,21 @@ def test_a_lobby_killed_while_players_queue_play_and_report_counts_the_match_onc
     assert lobby.program.status() == 0
 
 
+def test_a_match_counts_though_the_lobbys_address_changed_in_the_middle(swars, tmp_path):
+    options = "--allow-bots", "--score-to", 1
+    lobby = Hosted(swars, tmp_path / "data", *options)
+    ada, bob = members(swars, lobby, tmp_path)
+    games = ada.play("hard", *HERE), bob.play("idle", *HERE)
+    games[0].says("match started")
+    lobby.program.kill()
+    there = "--lobby", Hosted(swars, tmp_path / "data", *options).invitation
+    assert [game.status() for game in games] == [0, 0]
+    assert (len(saved_reports(ada)), len(saved_reports(bob))) == (1, 1)
+    login = ada.run("account", "login", "Ada", "--password-stdin", *there, stdin=PASSWORD)
+    assert (login.status(), bob.run("leaderboard", *there).status()) == (0, 0)
+    assert (board(bob), saved_reports(ada), saved_reports(bob)) == (ADA_WON, [], [])
+
+
 def test_a_no_show_is_passed_over_and_a_killed_program_forfeits(swars, tmp_path):
     lobby = Hosted(swars, tmp_path / "data", "--allow-bots", "--stall-limit", 3)
     ada, bob = members(swars, lobby, tmp_path)
@@ -81,7 +97,7 @@ def test_a_no_show_is_passed_over_and_a_killed_program_forfeits(swars, tmp_path)
         first = ada.play("hard", *HERE)
         first.says("Connecting to Ghost")
     second = bob.play("idle", *HERE)
-    first.says("Ghost did not turn up, so you are back in the queue")
+    first.says("Ghost has left or cannot reach the relay, so you are back in the queue")
     second.says("score ")
     second.kill()
     assert first.status() == 0
@@ -120,8 +136,8 @@ def test_a_certificate_that_is_not_the_invitations_gets_no_password(swars, netwo
 
     for url, words in (
         (f"{address}/#sha256={pin[::-1]}", "does not match the invitation"),
-        (address, "is not one to trust"),
-        (address.replace("https", "http"), "password in clear"),
+        (address, "Use the host's whole invitation"),
+        (address.replace("https", "http"), "passwords in clear"),
     ):
         attempt = register(url)
         assert attempt.status() == 1
@@ -141,9 +157,9 @@ def test_the_hosts_commands_and_the_move_to_postgres(swars, tmp_path, postgres):
     assert "There is no lobby in" in host("ban", "Ada", *data, status=1)
     host("restore", Path(__file__).parents[1] / "samples" / "lobby-1.sqlite", *data)
     password = host("reset-password", "ada", *data).split()[-1]
-    assert "2 accounts and 1 results" in host("move", url, *data)
+    assert "2 accounts and 1 result" in host("move", url, *data)
     lobby = Hosted(swars, tmp_path / "node", "--database", url)
-    assert "Choose another --port" in host("serve", "--port", lobby.port, *data, status=1)
+    assert "Choose another --port" in host("serve", "--port", lobby.port, status=1)
     client = Client(Invitation.parse(lobby.invitation))
     assert client.log_in("Ada", password) == "Ada"
     host("backup", tmp_path / "saved", "--database", url)
@@ -160,11 +176,11 @@ def test_the_hosts_commands_and_the_move_to_postgres(swars, tmp_path, postgres):
 
 
 class Balancer:
-    """nginx, with the proxy settings that docs/hosting.md gives."""
+    """nginx, with the proxy settings that docs/deployment.md gives."""
 
     def __init__(self, folder, ports):
         need_programs("nginx")
-        manual = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
+        manual = (Path(__file__).parents[2] / "docs" / "deployment.md").read_text(encoding="utf-8")
         location = re.search(r"location / \{.*?\}", manual, re.DOTALL)[0]
         servers = "".join(f"server 127.0.0.1:{port} max_fails=0;" for port in ports)
         port = free_port()
@@ -253,7 +269,7 @@ def test_honest_players_who_lose_every_link_finish_through_the_referee(swars, ne
     assert board(ada) == ADA_WON
 
 
-def test_a_hosts_own_certificate_carries_the_largest_replay(swars, tmp_path):
+def test_a_hosts_own_certificate_carries_the_largest_replay_and_many_sockets(swars, tmp_path):
     with closing(Database(tmp_path / "other.sqlite")) as other:
         other.migrate()
         with other.write() as connection:
@@ -264,3 +280,11 @@ def test_a_hosts_own_certificate_carries_the_largest_replay(swars, tmp_path):
     client.register("Ada", PASSWORD)
     with pytest.raises(messages.Refusal, match="This is not a replay"):
         client.report(bytes(messages.MAX_REPLAY_BYTES))
+
+    def first_word(_):
+        with client.socket() as socket:
+            return messages.decode(socket.recv(60)).TAG
+
+    # Reading and writing TLS from two threads at once would break about one in 400.
+    with ThreadPoolExecutor(3) as pool:
+        assert set(pool.map(first_word, range(1000))) == {"welcome"}

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from swars.modes.registry import installed_modes
+from tests.support.hosting import Hosted
 from tests.support.mode_samples import SAMPLES
+from tests.tournaments.event import Event
 
 pytestmark = pytest.mark.e2e
 
@@ -91,3 +93,29 @@ def test_an_opponent_who_lacks_the_mode_is_told_which(swars, with_plug_in):
     second.says("The mode tictactoe is not installed")
     first.says("The mode tictactoe is not installed")
     assert "match started" not in first.output + second.output
+
+
+def test_the_example_plug_in_has_a_tournament(swars, with_plug_in, tmp_path):
+    def equipped(*args, env=None, **options):
+        return swars(*args, env=with_plug_in | (env or {}), **options)
+
+    event = Event(equipped, tmp_path, [Hosted(equipped, tmp_path / "data", "--guests")], 2)
+    event.create("knockout", rules=("--mode", "tictactoe", "--time-limit", 2))
+    without = swars(
+        "--tournament",
+        event.code,
+        "--ui",
+        "none",
+        "--bind",
+        "127.0.0.1",
+        env={"SWARS_HOME": str(event.outsider.home)},
+    )
+    players = [event.enter(member) for member in event.members]
+    for player in players:
+        player.says("You are in The cup.")
+    assert without.status() == 1 and "tictactoe is not installed" in without.output
+    event.command("start", event.code)
+    assert [player.status() for player in players] == [0, 0]
+    table = json.loads(event.command("standings", event.code, "--json"))
+    assert [(line["name"], line["wins"]) for line in table["standings"]] == [("P0", 1), ("P1", 0)]
+    assert (players[0].report["mode"], players[0].report["outcome"]) == ("tictactoe", "win")

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.disks import fill
 from tests.support.duels import agreed, finish, player, verified
 from tests.support.needs import need_programs, need_root, until
 from tests.support.programs import Program
 from tests.support.slow_folder import SlowFolder
+from tests.support.suspensions import RED, SuspendedMatch
 
 pytestmark = pytest.mark.e2e
 
@@ -79,6 +81,13 @@ def test_after_a_long_outage_both_say_so_and_both_replays_open(swars, network):
         assert "The connection was lost for 30 s" in program.output
         assert (program.report["outcome"], program.report["reason"]) == ("aborted", "timeout")
         assert verified(swars, program) | {"net": program.report["net"]} == program.report
+
+
+def test_a_suspended_player_resumes_on_zeromq_alone_and_is_still_watched(swars, network):
+    match = SuspendedMatch(network, [swars] * 3, links="zmq")
+    match.until_playing()
+    match.suspend(RED, 6)
+    match.finish()
 
 
 @pytest.mark.parametrize(("victim", "through_folder"), [(0, False), (1, False), (1, True)])
@@ -172,3 +181,14 @@ def test_two_doctors_measure_a_folder_and_one_finds_blocked_udp(swars, network, 
     assert "warn  udp" in blocked.output
     assert "warn  broadcast" in blocked.output
     assert "there and back" in well.output
+
+
+def test_with_no_display_a_full_disk_is_told_of_and_keeps_no_empty_replay(small_disk, swars):
+    disk = small_disk(16)
+    fill(disk)
+    options = "--vs-bot", "idle", "--time-limit", 1, "--ui", "none"
+    program = swars(*options, env={"SWARS_HOME": str(disk)})
+    assert program.status() == 0
+    assert program.output.index("is not being saved") < program.output.index("match started")
+    assert f"This match is not in {disk / 'records.json'}: " in program.output
+    assert list((disk / "replays").iterdir()) == []

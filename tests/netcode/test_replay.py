@@ -1,12 +1,21 @@
 import io
+from dataclasses import replace
 
 import pytest
 
-from netcode.framing import frame
 from netcode.game import Outcome, Result
 from netcode.history import Entry, Span
-from netcode.packing import pack
-from netcode.replay import MAGIC, MAX_REPLAY_BYTES, Recorder, ReplayError, load_replay, parse_replay
+from netcode.replay import (
+    MAGIC,
+    MAX_REPLAY_BYTES,
+    Recorder,
+    ReplayError,
+    load_replay,
+    parse_replay,
+    skim_replay,
+)
+from netcode.wire.framing import frame
+from netcode.wire.packing import pack
 from tests.support.counting import POINT, Counting, counting_rules
 from tests.support.simulation import Simulation
 
@@ -40,6 +49,27 @@ def test_a_replay_cut_anywhere_after_its_header_opens_as_far_as_it_goes(recorded
     assert ticks == sorted(ticks)
     assert len(set(ticks)) > 6
     assert verify(parse_replay(data[:400]))[0] == Outcome((Result.ABORTED,) * 2, "unfinished")
+
+
+def test_a_skim_gives_the_header_and_ending_that_the_whole_file_does(recorded, tmp_path):
+    data, path = recorded[0], tmp_path / "match.swars"
+    for stored in (data, data + bytes(500), *(data[:n] for n in range(len(data) - 1, 150, -13))):
+        path.write_bytes(stored)
+        assert skim_replay(path) == replace(parse_replay(stored), spans=[])
+    for stored, fault in (data[:20], "damaged at byte 8"), (b"", "not a replay"):
+        path.write_bytes(stored)
+        with pytest.raises(ReplayError, match=fault):
+            skim_replay(path)
+
+
+def test_a_skim_reads_nothing_between_a_long_header_and_the_end(recorded, tmp_path):
+    whole, path = parse_replay(recorded[0]), tmp_path / "match.swars"
+    rules = replace(whole.header.rules, options={"level": "x" * 9000})
+    header, parts = replace(whole.header, rules=rules), []
+    Recorder(header, 1, [], "1.0.0", parts.append).finish(whole.ending)
+    path.write_bytes((b"no record " * 9000).join(parts))
+    skimmed = skim_replay(path)
+    assert (skimmed.header, skimmed.slot, skimmed.ending) == (header, 1, whole.ending)
 
 
 def test_zeros_after_a_cut_are_no_damage(recorded):

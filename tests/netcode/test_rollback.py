@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from netcode.game import Outcome, Result
 from netcode.history import MAX_PER_SECOND, MAX_PER_TICK, History
-from netcode.links.link import MAX_DATAGRAM, Kind
 from netcode.playback import Playback
 from netcode.timeline import Timeline
+from netcode.wire.datagrams import MAX_DATAGRAM
+from netcode.wire.endpoints import LinkKind
 from swars.modes import Setup, Skill
 from swars.modes.classic import CLASSIC
 from swars.modes.classic.controls import click
@@ -35,9 +36,9 @@ faults = st.fixed_dictionaries(
 @given(faults, st.integers(0, 2**32), st.booleans())
 def test_both_peers_end_as_a_straight_run_of_their_commands_does(faults, seed, real_duel):
     if real_duel:
-        simulation = duel_simulation({Kind.UDP: faults}, seed, Setup(time_limit=3), step=0.01)
+        simulation = duel_simulation({LinkKind.UDP: faults}, seed, Setup(time_limit=3), step=0.01)
     else:
-        simulation = Simulation({Kind.UDP: faults}, counting_rules(ticks=180), seed, step=0.01)
+        simulation = Simulation({LinkKind.UDP: faults}, counting_rules(ticks=180), seed, step=0.01)
     simulation.clicking(15)
     simulation.until_settled()
     red, yellow = simulation.sides
@@ -78,7 +79,7 @@ def test_rolling_back_on_every_tick_changes_nothing():
 
 @pytest.mark.parametrize("delay", [0, 0.05, 0.4])
 def test_my_own_click_acts_on_the_next_tick_at_any_ping(delay):
-    simulation = Simulation({Kind.UDP: {"delay": delay}})
+    simulation = Simulation({LinkKind.UDP: {"delay": delay}})
     red, _ = simulation.until_playing()
     clicked_at = red.peer.timeline.tick
     red.click(POINT)
@@ -87,13 +88,13 @@ def test_my_own_click_acts_on_the_next_tick_at_any_ping(delay):
 
 
 def test_silence_that_confirms_the_prediction_costs_no_rollback():
-    simulation = Simulation({Kind.UDP: {"delay": 0.1}}, counting_rules(ticks=120))
+    simulation = Simulation({LinkKind.UDP: {"delay": 0.1}}, counting_rules(ticks=120))
     simulation.until_settled()
     assert [side.peer.timeline.rollbacks for side in simulation.sides] == [0, 0]
 
 
 def test_a_predicted_win_that_a_late_block_undoes_is_no_win():
-    simulation = Simulation({Kind.UDP: {"delay": 0.2}}, counting_rules(goal=1))
+    simulation = Simulation({LinkKind.UDP: {"delay": 0.2}}, counting_rules(goal=1))
     red, yellow = simulation.until_playing()
     yellow.click(BLOCK)
     simulation.run(0.08)
@@ -105,7 +106,7 @@ def test_a_predicted_win_that_a_late_block_undoes_is_no_win():
 
 
 def test_a_predicted_last_kill_that_a_late_dodge_undoes_is_no_victory():
-    simulation = duel_simulation({Kind.UDP: {"delay": 0.35}}, 0, Setup(score_to=1))
+    simulation = duel_simulation({LinkKind.UDP: {"delay": 0.35}}, 0, Setup(score_to=1))
     red, yellow = simulation.until_playing()
     red.click(click("torpedo", 1040, 360))
     simulation.until(lambda: yellow.peer.timeline.state.torpedoes.owners.size)
@@ -126,16 +127,16 @@ def test_a_corrupted_state_stops_the_match_on_both_sides(rules):
             state = super().step(state, commands)
             return state._replace(mixture=state.mixture ^ (state.tick == 30))
 
-    simulation = Simulation({Kind.UDP: {"delay": 0.03}}, rules, games=(Counting, Corrupted))
+    simulation = Simulation({LinkKind.UDP: {"delay": 0.03}}, rules, games=(Counting, Corrupted))
     simulation.until_settled(limit=7)
     desync = Outcome((Result.ABORTED,) * 2, "desync")
     assert [side.peer.outcome for side in simulation.sides] == [desync, desync]
 
 
 def test_a_burst_of_clicks_queues_and_arrives_whole_in_packets_that_fit():
-    simulation = Simulation({Kind.UDP: {"delay": 0.2}})
+    simulation = Simulation({LinkKind.UDP: {"delay": 0.2}})
     red, yellow = simulation.until_playing()
-    wire, sizes = simulation.wires[Kind.UDP][0], []
+    wire, sizes = simulation.wires[LinkKind.UDP][0], []
     wire.put = lambda datagram, put=wire.put: (sizes.append(len(datagram)), put(datagram))
     for number in range(400):
         red.click(stir(2**39 + number))
@@ -150,7 +151,7 @@ def test_a_burst_of_clicks_queues_and_arrives_whole_in_packets_that_fit():
 @pytest.mark.parametrize(("quitter", "results"), [(0, YELLOW_WINS), (1, RED_WINS)])
 @pytest.mark.parametrize("in_countdown", [False, True])
 def test_a_quit_is_a_forfeit_at_the_same_tick_for_both(quitter, results, in_countdown):
-    simulation = Simulation({Kind.UDP: {"delay": 0.08, "loss": 0.2}})
+    simulation = Simulation({LinkKind.UDP: {"delay": 0.08, "loss": 0.2}})
     simulation.clicking()
     simulation.run(2 if in_countdown else 6)
     simulation.sides[quitter].session.leave()
@@ -161,7 +162,7 @@ def test_a_quit_is_a_forfeit_at_the_same_tick_for_both(quitter, results, in_coun
 
 
 def test_two_quits_in_one_tick_draw():
-    simulation = Simulation({Kind.UDP: {"delay": 0.05}})
+    simulation = Simulation({LinkKind.UDP: {"delay": 0.05}})
     red, yellow = simulation.until_playing()
     simulation.until(lambda: red.peer.timeline.tick == yellow.peer.timeline.tick)
     red.session.leave()
@@ -171,7 +172,7 @@ def test_two_quits_in_one_tick_draw():
 
 
 def test_a_victory_before_the_winner_quits_stands():
-    simulation = Simulation({Kind.UDP: {"delay": 0.2}}, counting_rules(goal=1))
+    simulation = Simulation({LinkKind.UDP: {"delay": 0.2}}, counting_rules(goal=1))
     red, yellow = simulation.until_playing()
     red.click(POINT)
     simulation.run(0.05)
@@ -183,7 +184,7 @@ def test_a_victory_before_the_winner_quits_stands():
 def test_quitting_takes_about_a_second_when_the_opponent_cannot_answer():
     simulation = Simulation()
     red, _ = simulation.until_playing()
-    simulation.cut(Kind.UDP)
+    simulation.cut(LinkKind.UDP)
     simulation.run(3)
     red.session.leave()
     assert simulation.until(lambda: red.peer.settled) == pytest.approx(1, abs=0.05)
@@ -193,7 +194,7 @@ def test_quitting_takes_about_a_second_when_the_opponent_cannot_answer():
 @pytest.mark.parametrize("clock_rate", [0.98, 1.02])
 @pytest.mark.parametrize("delay", [0.01, 0.15])
 def test_rollback_stays_even_when_the_clocks_differ(clock_rate, delay):
-    simulation = Simulation({Kind.UDP: {"delay": delay}})
+    simulation = Simulation({LinkKind.UDP: {"delay": delay}})
     simulation.sides[1].clock_rate = clock_rate
     simulation.clicking(10)
     simulation.run(25)
@@ -203,7 +204,7 @@ def test_rollback_stays_even_when_the_clocks_differ(clock_rate, delay):
 
 
 def test_rollback_stays_even_after_a_late_start():
-    simulation = Simulation({Kind.UDP: {"delay": 0.05}})
+    simulation = Simulation({LinkKind.UDP: {"delay": 0.05}})
     red, yellow = simulation.sides
     simulation.until(lambda: yellow.peer)
     yellow.peer.ticker.ticked_at += 0.5
@@ -214,10 +215,10 @@ def test_rollback_stays_even_after_a_late_start():
 
 def test_rollback_stays_even_when_one_side_draws_slowly():
     """The match has its own thread, which a busy interpreter lets run every 5 ms."""
-    simulation = Simulation({Kind.UDP: {"delay": 0.05}}, step=0.001)
+    simulation = Simulation({LinkKind.UDP: {"delay": 0.05}}, step=0.001)
     red, yellow = simulation.sides
-    pump, steps = yellow.bundle.pump, count()
-    yellow.bundle.pump = lambda now: next(steps) % 5 or pump(now)
+    pump, steps = yellow.pump, count()
+    yellow.pump = lambda now: next(steps) % 5 or pump(now)
     simulation.clicking(10)
     simulation.run(10)
     assert red.mean_rollback == pytest.approx(yellow.mean_rollback, abs=1)

@@ -8,17 +8,20 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from lobby.server.database import FILE_NAME, Database
-from lobby.server.tables import State, matches, replays, seats, standings
+from lobby.server.db.database import FILE_NAME, Database
+from lobby.server.db.tables import matches, replays, seats, standings
+from lobby.server.match_state import MatchState
 from netcode.replay import load_replay
-from swars.client.report import Report
+from swars.client.match.report import Report
 
 GROWTH_ALLOWED = {"MB": 10, "threads": 2, "descriptors": 6}
 
 
 def audit(world):
     with closing(Database(world.data / FILE_NAME)) as database, database.read() as connection:
-        joined = sa.select(seats, matches.c.state, matches.c.reason, matches.c.note).join(matches)
+        joined = sa.select(
+            seats, matches.c.state, matches.c.reason, matches.c.uncounted_reason
+        ).join(matches)
         played = connection.execute(joined.order_by(seats.c.settled)).all()
         board = connection.execute(standings.select()).all()
         kept = dict(connection.execute(replays.select()).all())
@@ -53,8 +56,8 @@ def no_result_lost(reports, played):
             yield f"{folder} had a desync"
         if report["outcome"] != "aborted":
             seat = seat_at[match_id, report["player"] - 1]
-            if (seat.state, seat.result) != (State.COUNTED, report["outcome"]):
-                ruling = f"{seat.state}, {seat.result}, {seat.note}"
+            if (seat.state, seat.result) != (MatchState.COUNTED, report["outcome"]):
+                ruling = f"{seat.state}, {seat.result}, {seat.uncounted_reason}"
                 yield f"{folder} saw a {report['outcome']}; the lobby has {ruling}"
     print(f"players' reports: {dict(endings)}\nfirst arrivals: {dict(links)}")
 
@@ -62,7 +65,7 @@ def no_result_lost(reports, played):
 def none_counted_twice(played, board):
     endings = Counter(f"{seat.state} {seat.reason or ''}".strip() for seat in played if seat.slot)
     print(f"matches at the lobby: {dict(endings)}")
-    counted = [seat for seat in played if seat.state == State.COUNTED]
+    counted = [seat for seat in played if seat.state == MatchState.COUNTED]
     if not counted:
         yield "no match was counted"
     if {seat.account_id for seat in counted} != {line.account_id for line in board}:

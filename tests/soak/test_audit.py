@@ -4,14 +4,19 @@ from types import SimpleNamespace
 
 import pytest
 
-from lobby.server.tables import State
+from lobby.server.match_state import MatchState
 from tests.soak import audit
 
 
-def seat(result, before, after, state=State.COUNTED):
-    place = {"account_id": 1, "match_id": b"m", "slot": 0, "reason": "score", "note": None}
+def seat(result, before, after, state=MatchState.COUNTED):
+    place = {"account_id": 1, "match_id": b"m", "slot": 0, "reason": "score"}
     return SimpleNamespace(
-        **place, state=state, result=result, points_before=before, points_after=after
+        **place,
+        uncounted_reason=None,
+        state=state,
+        result=result,
+        points_before=before,
+        points_after=after,
     )
 
 
@@ -30,7 +35,7 @@ def test_a_board_must_follow_from_the_matches(wins, points, problems):
         (seat("win", 1, 2), "score", 0),
         (seat("win", 1, 2), "desync", 1),
         (seat("loss", 2, 1), "score", 1),
-        (seat(None, None, None, State.OPEN), "score", 1),
+        (seat(None, None, None, MatchState.ARRANGED), "score", 1),
     ],
 )
 def test_what_a_player_saw_must_be_at_the_lobby(at_the_lobby, reason, problems):

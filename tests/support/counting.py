@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from netcode.game import Command, Outcome, Rules, RulesError
 from netcode.header import Header
-from netcode.packing import pack
+from netcode.wire.packing import pack
 
 POINT = Command("point")
 BLOCK = Command("block")

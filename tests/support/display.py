@@ -16,6 +16,7 @@ from PIL import ImageGrab
 from tests.support.needs import need_programs, until
 
 SPY = Path(__file__).with_name("window_spy.py")
+ALWAYS_BUSY = "LAN", "WAITING"
 CLIPBOARD_OWNER = """
 import sys, pyglet
 window = pyglet.window.Window(1, 1, visible=False)
@@ -135,7 +136,11 @@ class Window:
         self.act("click", "--delay", 0, button, at=point)
 
     def press(self, control, across=0.75):
-        box = self.until(lambda shown: control in shown["controls"], control)["controls"][control]
+        def is_in_place(shown):  # A page that is still loading may move it.
+            settled = not shown["busy"] or shown["title"] in ALWAYS_BUSY
+            return settled and control in shown["controls"]
+
+        box = self.until(is_in_place, control)["controls"][control]
         self.click((box["left"] + box["width"] * across, box["bottom"] + box["height"] / 2))
 
     def keys(self, *names):

@@ -3,11 +3,14 @@
 from random import Random
 
 from netcode.game import Result
-from netcode.links.link import Kind
+from netcode.wire.endpoints import LinkKind
 from swars.modes import Setup
 from swars.modes.classic import CLASSIC
 from swars.modes.classic.controls import click
 from tests.support.simulation import Simulation, straight_run
+
+STEPS = 0.012, 0.03, 0.05, 0.1
+"""Seconds between a program's turns: from a quick computer to one that is badly overloaded."""
 
 
 def duel_simulation(links, seed, setup, **more):
@@ -30,9 +33,10 @@ def play_faulty_match(seed):
             "loss": chance.uniform(0, 0.35),
             "duplication": chance.uniform(0, 0.3),
         }
-        for kind in chance.sample(list(Kind), chance.randint(1, 3))
+        for kind in chance.sample(list(LinkKind), chance.randint(1, 3))
     }
-    simulation = duel_simulation(links, seed, Setup(score_to=3, time_limit=8), step=0.012)
+    setup, step = Setup(score_to=3, time_limit=8), STEPS[seed % len(STEPS)]
+    simulation = duel_simulation(links, seed, setup, step=step)
     simulation.sides[1].clock_rate = chance.uniform(0.98, 1.02)
     simulation.until_playing()
     for _ in range(chance.randint(0, 3)):
@@ -65,7 +69,7 @@ def _is_done(side):
 def _inflict_a_fault(simulation, chance):
     slot = chance.randrange(2)
     side = simulation.sides[slot]
-    fault = chance.choice(["cut"] * 5 + ["crash"] * 2 + ["quit"])
+    fault = chance.choice(["cut"] * 5 + ["suspension"] * 3 + ["crash"] * 2 + ["quit"])
     if fault == "cut":
         kinds = chance.sample(list(simulation.wires), chance.randint(1, len(simulation.wires)))
         for kind in kinds:
@@ -73,6 +77,9 @@ def _inflict_a_fault(simulation, chance):
         simulation.run(chance.choice([0.3, 1, 1, 3, 3, 10, 33]))
         for kind in kinds:
             simulation.cut(kind, False)
+    elif fault == "suspension":
+        seconds = chance.choice([chance.uniform(0, 6), chance.uniform(6, 25), 33])
+        simulation.suspend(slot, seconds, asleep=chance.random() < 0.5)
     elif fault == "quit" and side.peer:
         side.session.leave()
     elif all(each.peer and not each.peer.outcome for each in simulation.sides):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from lobby.server.database import FILE_NAME, Database
+from lobby.server.db.database import FILE_NAME, Database
 from tests.support.programs import Programs
 from tests.support.relaying import free_port
 
@@ -18,10 +18,11 @@ PASSWORD = "a seeded passphrase"
 class Hosted:
     """On loopback, or on a host of the test network."""
 
-    def __init__(self, swars, data, *options, host=None):
-        self.port = 8470 if host else free_port(and_the_next=True)
+    def __init__(self, swars, data, *options, host=None, port=None, bind=None):
+        self.port = port or (8470 if host else free_port(and_the_next=True))
         self._swars, self._host = swars, host
-        self._options = ("--bind", host.address if host else "127.0.0.1", "--port", self.port)
+        bind = bind or (host.address if host else "127.0.0.1")
+        self._options = ("--bind", bind, "--port", self.port)
         self._options += ("--data", data, *options)
         self.start()
 
@@ -35,16 +36,17 @@ class Hosted:
 class Member:
     """Begins to sign up as it is made; `signing_up` is that program."""
 
-    def __init__(self, swars, lobby, name, folder, host=None):
+    def __init__(
+        self, swars, lobby, name, folder, host=None, env=None, invitation=None, guest=False
+    ):
         self.name, self.host, self.home = name, host, folder / name
-        self._swars = swars
-        self.signing_up = self.run(
-            *("account", "register", name, "--password-stdin", "--lobby", lobby.invitation),
-            stdin=PASSWORD,
-        )
+        self._swars, self._env = swars, {"SWARS_HOME": str(self.home), **(env or {})}
+        invitation = invitation or lobby.invitation
+        how = ("guest", name) if guest else ("register", name, "--password-stdin")
+        self.signing_up = self.run("account", *how, "--lobby", invitation, stdin=PASSWORD)
 
     def run(self, *args, stdin=""):
-        return self._swars(*args, host=self.host, env={"SWARS_HOME": str(self.home)}, stdin=stdin)
+        return self._swars(*args, host=self.host, env=self._env, stdin=stdin)
 
     def play(self, skill, *options):
         quiet = "--ui", "none", "--report", "report.json"
@@ -57,15 +59,16 @@ class Member:
 
 
 @contextmanager
-def fresh_lobby():
+def fresh_lobby(url=None):
     """For a benchmark: an empty database, and a function that starts a lobby on it."""
+    where = ("--database", url) if url else ()
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(Programs(Path(folder))) as swars,
-        closing(Database(Path(folder, "data", FILE_NAME))) as database,
+        closing(Database(url or Path(folder, "data", FILE_NAME))) as database,
     ):
         database.migrate()
-        yield database, lambda *options: Hosted(swars, Path(folder, "data"), *options)
+        yield database, lambda *options: Hosted(swars, Path(folder, "data"), *where, *options)
 
 
 def footprint(program):

@@ -2,11 +2,12 @@
 
 import copy
 import dataclasses
+import re
 import socket
 import threading
 import time
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cache
 
 import httpx
@@ -15,19 +16,24 @@ import sqlalchemy as sa
 import uvicorn
 
 from lobby import messages
-from lobby.client import Client
+from lobby.client.http import Client
 from lobby.invitation import Invitation
 from lobby.messages import Queue, Refused, Ticket
-from lobby.server.app import create_app
-from lobby.server.database import Database
-from lobby.server.serving import configure
-from lobby.server.settings import Offer, Settings
-from lobby.server.tables import queue
+from lobby.messages.challenging import AcceptChallenge, Challenge, Inbox, NoMatch
+from lobby.messages.terms import Terms
+from lobby.server.api.app import create_app
+from lobby.server.db.database import Database
+from lobby.server.db.tables import accounts, matches, queue, seats
+from lobby.server.hosting.serving import configure
+from lobby.server.settings import LobbySettings, OfferedMode
+from netcode.crypto.proof import Signer
 from netcode.game import Command
+from netcode.header import rules_to_wire
 from netcode.history import QUIT, History
 from netcode.playback import Playback
-from netcode.proof import Signer
 from netcode.replay import Recorder
+from netcode.wire.packing import pack
+from swars.client.online.terms import results_of, rules_for
 from swars.modes import Setup, Skill
 from swars.modes.classic import CLASSIC, RANKED
 from swars.modes.fixed import UNIT
@@ -44,12 +50,14 @@ def open_game(rules):
 
 def settings(**changes):
     offers = {
-        "ranked": Offer((RANKED.rules(Setup(score_to=2)),)),
-        "classic": Offer((CLASSIC.rules(Setup()),)),
-        "swarm": Offer((mode_named("swarm").rules(Setup(1, time_limit=8)),)),
+        "ranked": OfferedMode((RANKED.rules(Setup(score_to=2)),)),
+        "classic": OfferedMode((CLASSIC.rules(Setup()),)),
+        "swarm": OfferedMode((mode_named("swarm").rules(Setup(1, time_limit=8)),)),
     }
-    chosen = {"relays": (":9",), "workers": 0, "password_kib": 8} | changes
-    return Settings(offers, open_game, "1.0", **chosen)
+    chosen = {"relays": (":9",), "workers": 0, "password_kib": 8, "guests": True} | changes
+    return LobbySettings(
+        offers, open_game, "1.0", rules_for=rules_for, results_of=results_of, **chosen
+    )
 
 
 class Clock:
@@ -83,12 +91,49 @@ class Lobby:
         client.register(name, PASSWORD)
         return Player(self, name, client)
 
+    def person(self, name, guest=False):
+        """Connected as a game of this release is. `player` makes one of release 1.0."""
+        client = Client(Invitation.parse(self.url))
+        client.enter_as_guest(name) if guest else client.register(name, PASSWORD)
+        return Person(self, name, client).connect()
+
     def duel(self, first="Ada", second="Bob", **asked):
         """Two players, new or old, who hold tickets for one match."""
         players = [self.player(p) if isinstance(p, str) else p for p in (first, second)]
         players[0].queue(**asked).expect(messages.Queued)
         players[1].queue(**asked)
         return Duel(players)
+
+    def hang_up(self, *players, seconds=11):
+        """Close their sockets, and let time pass once the lobby has noticed."""
+        online = self.players_online()
+        for player in players:
+            player.socket.close()
+            player.socket = None
+        until(lambda: self.players_online() == online - len(players), "the sockets to close")
+        self.clock.skipped += seconds
+
+    def players_online(self):
+        return int(
+            re.search(r"^lobby_players_online (\d+)", self.http.get("/metrics").text, re.M)[1]
+        )
+
+    def matches(self):
+        with self.database.read() as connection:
+            return connection.execute(matches.select().order_by(matches.c.created)).all()
+
+    def closed(self):
+        """The first match, once it is closed."""
+        until(lambda: self.matches()[0].state.is_closed, "the match to be closed")
+        return self.matches()[0]
+
+    def until_put_off(self):
+        until(lambda: self.matches()[0].due > self.clock(), "the referee to look at it")
+
+    def left_countdown(self):
+        names = sa.select(accounts.c.name).join(seats).where(seats.c.left_countdown)
+        with self.database.read() as connection:
+            return connection.scalars(names).all()
 
     def board(self, mode="ranked"):
         self.clock.skipped += 1  # Past the cache.
@@ -126,6 +171,46 @@ class Player:
     def expect(self, kind):
         while not isinstance(message := messages.decode(self.socket.recv(60)), kind):
             assert not isinstance(message, Refused), message
+        return message
+
+
+class Person(Player):
+    def connect(self, lobby=None):
+        self.lobby = lobby or self.lobby
+        self.client.lobby = Invitation.parse(self.lobby.url)
+        self.socket = self.lobby.sockets.enter_context(self.client.bare_socket())
+        self.say(messages.Hello(1, self.client.token, messages.CAPABILITIES))
+        self.expect(messages.Welcome)
+        return self
+
+    def ask(self, kind, *fields, **more):
+        """Any request for a match, under a new key."""
+        self.signer = Signer()
+        self.asked = kind(self.signer.public_key, 1, *fields, **more)
+        return self.say(self.asked)
+
+    def challenge(self, name, rules=None, **terms):
+        terms = Terms(**{"mode": "ranked", "score_to": 2} | terms)
+        return self.ask(Challenge, name, terms, pack(rules_to_wire(rules or rules_for(terms))))
+
+    def enter_room(self, code, **terms):
+        terms = Terms(**{"mode": "ranked", "score_to": 2} | terms)
+        rules = pack(rules_to_wire(rules_for(terms)))
+        return self.ask(Queue, terms.mode, 1, room=code, rules=rules, terms=terms)
+
+    def offers(self):
+        return self.expect(Inbox).offers
+
+    def accept(self, offer=None):
+        return self.ask(AcceptChallenge, (offer or self.offers()[0]).id)
+
+    def dismissal(self):
+        said = self.expect(NoMatch)
+        return said.status, said.message
+
+    def expect(self, kind):
+        while not isinstance(message := messages.decode(self.socket.recv(60)), kind):
+            assert not isinstance(message, Refused | NoMatch), message
         return message
 
 
@@ -225,6 +310,10 @@ def solo_replay(header, skill=Skill.HARD):
     return recorded(header, 0, [history], played.outcome), played.score[0]
 
 
+def rank_of(lobby, account_id):
+    return lobby.http.get(f"/user/{account_id}").json()["standings"]["ranked"]["rank"]
+
+
 def waiting(lobby):
     with lobby.database.read() as connection:
         return Counter(connection.scalars(sa.select(queue.c.mode)))
@@ -240,6 +329,13 @@ def place(request, tmp_path):
     if request.param == "sqlite":
         return tmp_path / "data" / "lobby.sqlite"
     return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def database(place):
+    with closing(Database(place)) as opened:
+        opened.migrate()
+        yield opened
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ class Host:
     def __init__(self):
         self.namespace = f"swars-{os.getpid()}-{next(_numbers)}"
         self.prefix = ("ip", "netns", "exec", self.namespace)
-        self.address = None
+        self.address = self.ipv6_address = None
         subprocess.run(["ip", "netns", "add", self.namespace], check=True)
         self.ip("link set lo up")
 
@@ -63,7 +63,7 @@ class Network:
         self._hosts.append(Host())
         return self._hosts[-1]
 
-    def host(self, delay_ms=0, jitter_ms=0):
+    def host(self, delay_ms=0, jitter_ms=0, ipv4=True, ipv6=False):
         """A host on the subnet as `eth0`. The delay applies to each direction."""
         host = self.lone_host()
         port = f"port{len(self._hosts)}"
@@ -72,8 +72,12 @@ class Network:
         else:
             self._switch.ip(f"link add {port} type veth peer name eth0 netns {host.namespace}")
         self._switch.ip(f"link set {port} master switch up")
-        host.address = f"{self._subnet}.{len(self._hosts)}"
-        host.ip(f"address add {host.address}/24 brd + dev eth0")
+        if ipv4:
+            host.address = f"{self._subnet}.{len(self._hosts)}"
+            host.ip(f"address add {host.address}/24 brd + dev eth0")
+        if ipv6:
+            host.ipv6_address = f"fd77::{len(self._hosts)}"
+            host.ip(f"address add {host.ipv6_address}/64 dev eth0 nodad")
         host.ip("link set eth0 up")
         return host
 

@@ -4,17 +4,20 @@ import hashlib
 import itertools
 import random
 import time
+from pathlib import Path
 
 import sqlalchemy as sa
 
-from lobby.server.accounts import new_token
-from lobby.server.ranks import SHIFTS
-from lobby.server.tables import State, accounts, matches, replays, seats, standings, tallies
+from lobby.server.accounts.accounts import new_token
+from lobby.server.boards.ranks import SHIFTS
+from lobby.server.db.database import batches
+from lobby.server.db.tables import accounts, matches, replays, seats, standings, tallies
+from lobby.server.match_state import MatchState, UncountedReason
 
 EPOCH = 1_780_000_000
 CLUB = ["Ada", "nova_strike", "Kepler-22", "WWWWWWWWWWWWWWWWWWWW", "pixel", "Grace", "m00nshot"]
 CLUB += ["Vega", "ion_storm", "Halley", "adamant", "Quasar"]
-REPLAY = b"stands for a replay"
+REPLAY = (Path(__file__).parents[1] / "samples" / "classic-1.swars").read_bytes()
 
 
 def match_id(number):
@@ -46,10 +49,35 @@ def add_crowd(database, count):
         recount(connection)
 
 
+def add_matches(database, count):
+    """Unrated draws among the crowd, one a second, all of them before any of `add_duel`'s."""
+    with database.write() as connection:
+        for numbers in batches(range(1, count + 1)):
+            played = [
+                {"id": n.to_bytes(16), "created": EPOCH - n, "settled": EPOCH - n} for n in numbers
+            ]
+            alike = {"mode": "ranked", "header": b"", "reason": "time", "ticks": 9000}
+            alike |= {"state": MatchState.UNCOUNTED, "uncounted_reason": UncountedReason.FRIENDLY}
+            connection.execute(matches.insert().values(alike), played)
+            connection.execute(
+                seats.insert().values(result="draw", score=0),
+                [
+                    {
+                        "match_id": n.to_bytes(16),
+                        "slot": slot,
+                        "account_id": 2 * n - slot,
+                        "settled": EPOCH - n,
+                    }
+                    for n in numbers
+                    for slot in (0, 1)
+                ],
+            )
+
+
 def add_duel(connection, number, ids, before, change, loser_score=7, **columns):
     """A settled ranked match, which the first of `ids` won."""
     settled = EPOCH + 3600 * number
-    match = {"state": State.COUNTED, "reason": "score", "ticks": 9000} | columns
+    match = {"state": MatchState.COUNTED, "reason": "score", "ticks": 9000} | columns
     connection.execute(
         matches.insert(),
         {"id": match_id(number), "mode": "ranked", "header": b"", "created": settled}

@@ -9,9 +9,11 @@ import pytest
 
 from tests.support.needs import until
 
+SWARS = sys.executable, "-m", "swars"
+
 
 class Program:
-    def __init__(self, folder, args, prefix=(), env=None, stdin=""):
+    def __init__(self, folder, args, prefix=(), env=None, stdin="", command=SWARS):
         folder.mkdir(parents=True)
         self.folder = folder
         self._log = folder / "output.txt"
@@ -19,7 +21,7 @@ class Program:
         (folder / "input.txt").write_text(stdin, encoding="utf-8")
         with self._log.open("wb") as log, (folder / "input.txt").open("rb") as typed:
             self.process = subprocess.Popen(
-                [*prefix, sys.executable, "-m", "swars", *map(str, args)],
+                [*prefix, *command, *map(str, args)],
                 cwd=folder,
                 env={**inherited, "SWARS_HOME": str(folder / "home"), **(env or {})},
                 stdin=typed,
@@ -65,9 +67,10 @@ class Programs:
         self._folder = folder
         self._started = []
 
-    def __call__(self, *args, host=None, prefix=(), env=None, stdin=""):
+    def __call__(self, *args, host=None, prefix=(), env=None, stdin="", command=SWARS):
         folder = self._folder / f"program-{len(self._started)}"
-        program = Program(folder, args, (*(host.prefix if host else ()), *prefix), env, stdin)
+        prefix = *(host.prefix if host else ()), *prefix
+        program = Program(folder, args, prefix, env, stdin, command)
         self._started.append(program)
         return program
 

@@ -15,7 +15,27 @@ class Router(Enum):
 
 def home(network, kind):
     """A host whose only way to the network is a router that lets no stranger in."""
-    router, player = network.host(), network.lone_host()
+    return _behind(network.host(), network, kind)
+
+
+def hosting_home(network, outside_port, inside_port):
+    """A host, and its router's address. One TCP port is forwarded, for callers from outside."""
+    router = network.host()
+    host = _behind(router, network, Router.RANDOMISING)
+    router.nft(f"""
+        table ip router {{
+            chain forwarding {{
+                type nat hook prerouting priority dstnat;
+                iifname eth0 tcp dport {outside_port} dnat to {host.address}:{inside_port};
+            }}
+        }}
+        insert rule ip router passing ct status dnat accept
+    """)
+    return host, router.address
+
+
+def _behind(router, network, kind):
+    player = network.lone_host()
     subnet = f"192.168.{router.address.rpartition('.')[2]}"
     router.ip(f"link add lan type veth peer name eth0 netns {player.namespace}")
     router.ip(f"address add {subnet}.1/24 dev lan")

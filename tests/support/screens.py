@@ -4,13 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from netcode.replay import load_replay
-from swars.client.report import Report
-from swars.client.request import Request, Venue
-from swars.client.screens.match import MatchScreen
-from swars.client.screens.profile import Profile
-from swars.client.screens.reel import Reel
-from swars.client.screens.stack import Stack
-from swars.client.snapshot import Phase, Rematch, Snapshot
+from swars.client.match.report import Report
+from swars.client.match.request import Request, Venue
+from swars.client.match.seekable_replay import SeekableReplay
+from swars.client.match.snapshot import Phase, Rematch, Snapshot
+from swars.client.screens.waiting import AwaitedMatchScreen
+from swars.client.ui.profile import Profile
+from swars.client.ui.stack import Stack
 from tests.support.needs import until
 from tests.support.page_words import words
 
@@ -58,7 +58,9 @@ class Player:
     def joins(self, snapshot, venue=Venue.LAN, from_menu=False, **choices):
         """A match that shows this snapshot. Returns its runner."""
         runner = StillRunner(snapshot)
-        self.stack.push(MatchScreen(self.stack, Request(venue, **choices), from_menu, runner))
+        self.stack.push(
+            AwaitedMatchScreen(self.stack, Request(venue, **choices), from_menu, runner)
+        )
         return runner
 
 
@@ -74,6 +76,9 @@ class StillRunner:
     def rematch(self):
         self.calls.append("rematch")
 
+    def greet(self, greeting):
+        self.calls.append(greeting)
+
     def pause(self, paused):
         self.calls.append("pause" if paused else "resume")
 
@@ -88,14 +93,14 @@ class StillRunner:
 def moment(sample, tick=None, **changes):
     """Player 1's snapshot at a tick of a stored match or, with none given, at its end."""
     replay = load_replay(SAMPLES / sample)
-    reel = Reel(replay)
-    reel.scout_ahead(reel.length + 1 if tick is None else max(tick, 0))
-    reel.wind_to(reel.length if tick is None else tick)
-    stage = replace(reel.stage(0.0), slot=0)
+    seekable = SeekableReplay(replay)
+    seekable.read_ahead(seekable.length + 1 if tick is None else max(tick, 0))
+    seekable.wind_to(seekable.length if tick is None else tick)
+    match = replace(seekable.view(0.0), slot=0)
     if tick is not None:
         phase = Phase.COUNTDOWN if tick < 0 else Phase.PLAYING
-        return replace(Snapshot(phase, replace(stage, tick=tick)), **changes)
-    outcome = replay.outcome(reel.scout)
-    report = Report.of_match(replay.header, 0, reel.scout, outcome, None)
-    ended = Snapshot(Phase.ENDED, stage, outcome=outcome, rematch=Rematch(), report=report)
+        return replace(Snapshot(phase, replace(match, tick=tick)), **changes)
+    outcome = replay.outcome(seekable.ahead)
+    report = Report.of_match(replay.header, 0, seekable.ahead, outcome, None)
+    ended = Snapshot(Phase.ENDED, match, outcome=outcome, rematch=Rematch(), report=report)
     return replace(ended, **changes)

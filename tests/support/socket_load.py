@@ -12,8 +12,8 @@ from websockets.frames import Frame, Opcode
 from websockets.http11 import Response
 from websockets.uri import parse_uri
 
-from lobby.messages import API_VERSION, Hello, encode
-from netcode.packing import unpack
+from lobby.messages import API_VERSION, CAPABILITIES, Hello, encode
+from netcode.wire.packing import unpack
 
 MAX_PLAYERS = 25_000
 ARRIVING_AT_ONCE = 200
@@ -109,5 +109,7 @@ class Crowd:
                         self.refusals[body["status"]] += 1
                 elif isinstance(event, Response) and event.status_code == 101:
                     with suppress(InvalidState):  # The refusal came in the same read.
-                        player.protocol.send_binary(encode(Hello(API_VERSION, player.token)))
+                        player.protocol.send_binary(
+                            encode(Hello(API_VERSION, player.token, CAPABILITIES))
+                        )
             player.flush()

@@ -9,8 +9,10 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from rich.cells import cell_len
 from rich.console import Console
@@ -103,6 +105,14 @@ class Terminal:
         self._tmux("set-buffer", "--", text)
         self._tmux("paste-buffer", "-p")
 
+    def copied_by(self, label):
+        """Click that, and return what the program then puts on the terminal's clipboard."""
+        self._tmux("set-option", "-s", "set-clipboard", "on")
+        before = self._tmux("list-buffers")
+        self.click_on(label)
+        self.until(lambda: self._tmux("list-buffers") != before, "a copy")
+        return self._tmux("show-buffer")
+
     def click(self, x, y, button=LEFT):
         self.type(f"\x1b[<{button};{x + 1};{y + 1}M\x1b[<{button};{x + 1};{y + 1}m")
 
@@ -120,8 +130,17 @@ class Terminal:
         assert "Traceback" not in self.text, self.text
         return int((self.folder / "status").read_text())
 
+    def kill_pane(self):
+        self._tmux("new-session", "-d", "cat")  # Keeps the server until `close`.
+        self._tmux("kill-pane", "-t", "%0")
+
     def close(self):
+        server = psutil.Process(int(self._tmux("display", "-p", "#{pid}")))
+        programs = server.children(recursive=True)
         self._tmux("kill-server")
+        for program in programs:  # One that closes at leisure still writes into the folder.
+            with suppress(psutil.NoSuchProcess):
+                program.kill()
         shutil.rmtree(self._sockets)
 
     def _tmux(self, *args):
@@ -135,9 +154,10 @@ def terminal(tmp_path):
     """Call it to start one: `terminal("--vs-bot", "idle", size=(120, 36), host=...)`."""
     started = []
 
-    def start(*args, host=None, **options):
+    def start(*args, host=None, prefix=(), **options):
         folder = tmp_path / f"terminal-{len(started)}"
-        started.append(Terminal(folder, args, prefix=host.prefix if host else (), **options))
+        prefix = *(host.prefix if host else ()), *prefix
+        started.append(Terminal(folder, args, prefix=prefix, **options))
         return started[-1]
 
     yield start

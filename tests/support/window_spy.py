@@ -10,7 +10,7 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from swars.window.shell import GameWindow
+from swars.window.app import GameWindow
 
 sys.path.append(str(Path(__file__).parents[2]))
 from tests.support.page_words import words
@@ -24,6 +24,7 @@ def describe(page, targets):
         "title": page.title,
         "text": words(page),
         "focus": page.focus,
+        "busy": page.busy,
         "controls": {target.key: asdict(target.value) for target in targets},
         "tick": arena and arena.tick,
         "score": arena and arena.score,
@@ -33,18 +34,18 @@ def describe(page, targets):
     }
 
 
-def spying(present):
-    def present_and_tell(window, page):
-        present(window, page)
+def spying(show_page):
+    def show_and_tell(window, page):
+        show_page(window, page)
         shown = describe(page, window.targets)
         shown |= {"window": window._window, "size": window.get_framebuffer_size()}
         Path("shown.new").write_text(json.dumps(shown), encoding="utf-8")
         Path("shown.new").replace("shown.json")
 
-    return present_and_tell
+    return show_and_tell
 
 
 if __name__ == "__main__":
-    GameWindow.present = spying(GameWindow.present)
+    GameWindow.show_page = spying(GameWindow.show_page)
     sys.argv = sys.argv[3:]
     runpy.run_module("swars", run_name="__main__")

@@ -1,4 +1,4 @@
-"""The website: high scores, the ranking, players and matches."""
+"""The website: how to join, what is on, the boards, players and matches."""
 
 from lobby.server.pages.routes import router
 

@@ -1,4 +1,1 @@
-"""Every screen of the game, described in terms that any front end can draw.
-
-A front end gives input to a `stack.Stack`, and draws the `page.Page` that it gets back.
-"""
+"""Every screen of the game, one to a file."""

@@ -3,17 +3,18 @@
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
-from swars.client.nearby import Nearby, NearbyGame
-from swars.client.ports import WATCH_OFFSET
-from swars.client.request import Venue
-from swars.client.screens.match import start_match
-from swars.client.screens.page import Button, Page, Text, Tone, Widget
-from swars.client.screens.parts import Entry, Pager, spaced
-from swars.client.screens.screen import Screen
+from netcode.discovery.nearby import Nearby, NearbyGame
+from netcode.links.addresses import AddressError, format_address
+from netcode.links.options import WATCH_OFFSET, parse_peer
+from swars.client.match.request import Venue
 from swars.client.screens.setup import RulesForm, SetupScreen, complaint
-from swars.client.screens.stack import Stack
+from swars.client.screens.waiting import start_match
+from swars.client.ui.form_state import Pager, TextInput
+from swars.client.ui.page import Button, Page, Text, Tone, Widget
+from swars.client.ui.screen import Screen
+from swars.client.ui.stack import Stack
+from swars.client.ui.wording import spaced
 
 LONGEST_PATH = 1024
 LONGEST_ADDRESS = 260
@@ -26,9 +27,9 @@ class LanScreen(Screen):
     def __init__(self, stack: Stack) -> None:
         super().__init__(stack)
         defaults = stack.profile.defaults
-        peer = ":".join(str(part) for part in defaults.peer or () if part)
-        self._room = Entry("room", "Room code", defaults.room, "Optional; the same for both")
-        self._address = Entry(
+        peer = format_address(*defaults.peer) if defaults.peer else ""
+        self._room = TextInput("room", "Room code", defaults.room, "Optional; the same for both")
+        self._address = TextInput(
             "address", "Address", peer, "If a game is not listed", LONGEST_ADDRESS
         )
         self._pager = Pager(5)
@@ -44,7 +45,7 @@ class LanScreen(Screen):
         if self._nearby is None and self.stack.clock() >= self._listen_at:
             self._nearby = Nearby(self.stack.profile.defaults.bind, self._heard_room)
         if self._nearby:
-            self._games = self._nearby.games()
+            self._games = self._nearby.games(self.stack.clock())
 
     def close(self) -> None:
         if self._nearby:
@@ -81,11 +82,11 @@ class LanScreen(Screen):
         return Button(key, label, choose, detail, enabled=not game.busy or bool(game.watch_port))
 
     def _typed(self, venue: Venue, slot: int) -> None:
+        text = self._address.text.strip()
         try:
-            address = urlsplit(f"//{self._address.text.strip()}")
-            peer = (address.hostname, address.port) if address.hostname else None
-        except ValueError:
-            self._address.error = "Give HOST or HOST:PORT, as in 192.168.1.7:29170."
+            peer = parse_peer(text) if text else None
+        except AddressError as error:
+            self._address.refuse(str(error))
             self.stack.focus_on("address")
         else:
             self._go(venue, slot, peer)
@@ -116,8 +117,8 @@ class FolderScreen(SetupScreen):
         profile = stack.profile
         super().__init__(stack, RulesForm(profile, players=2))
         known = str(profile.defaults.folder or profile.settings.shared_folder or "")
-        self._folder = Entry("folder", "Folder", known, "Type or paste its path", LONGEST_PATH)
-        self._room = Entry(
+        self._folder = TextInput("folder", "Folder", known, "Type or paste its path", LONGEST_PATH)
+        self._room = TextInput(
             "room", "Room code", profile.defaults.room, "Optional; the same for both"
         )
 
@@ -145,5 +146,5 @@ class FolderScreen(SetupScreen):
             self.stack.profile.change(shared_folder=folder.absolute())
             self.start(Venue.LAN, slot=slot, folder=folder, room=self._room.text)
         else:
-            self._folder.error = "There is no such folder. Give one that both of you can write to."
+            self._folder.refuse("There is no such folder. Give one that both of you can write to.")
             self.stack.focus_on("folder")

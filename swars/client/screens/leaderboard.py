@@ -5,12 +5,12 @@ from concurrent.futures import Future
 from functools import partial
 
 from lobby.messages import Standing
-from swars.client import online_account
-from swars.client.screens.page import Button, Page, Table, Text, Tone, Widget
-from swars.client.screens.parts import in_background
-from swars.client.screens.screen import Screen
+from swars.client.online import account
+from swars.client.screens.lobby_call import in_background
 from swars.client.screens.setup import complaint, mode_picker
-from swars.client.screens.stack import Stack
+from swars.client.ui.page import Button, Page, Table, Text, Tone, Widget
+from swars.client.ui.screen import Screen
+from swars.client.ui.stack import Stack
 from swars.modes.mode import Board
 
 
@@ -20,7 +20,7 @@ class LeaderboardScreen(Screen):
         profile = stack.profile
         modes = [each for each in profile.catalogue.modes if each.board is not Board.NONE]
         self._mode = mode_picker(modes, mode or profile.online_mode)
-        self._login = online_account.saved_login(profile.lobby)
+        self._login = account.saved_login(profile.lobby)
         self._board: Future[list[Standing]] | None = None
         if self._login or profile.lobby:
             self._fetch()
@@ -41,7 +41,7 @@ class LeaderboardScreen(Screen):
 
     def _fetch(self) -> None:
         where = self.stack.profile.lobby, self._mode.value.name
-        self._board = in_background(partial(online_account.leaderboard, *where))
+        self._board = in_background(partial(account.leaderboard, *where))
 
     def _table(self, board: Sequence[Standing]) -> list[Widget]:
         if not board:

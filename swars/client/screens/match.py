@@ -1,50 +1,48 @@
-"""A match, from the wait for an opponent to the result."""
+"""A match, from the countdown to the result."""
 
+from contextlib import suppress
 from dataclasses import replace
 from math import ceil
 
-from netcode.game import Outcome
-from swars.client.controls import (
+from netcode.game import Outcome, RulesError
+from swars.client.drivers.runner import Runner
+from swars.client.launch import launch
+from swars.client.match.controls import (
     FULL_SCREEN_KEY,
     MUTE_KEY,
     PAUSE_KEY,
     REMATCH_KEY,
-    SWITCH_KEY,
-    spoken,
 )
-from swars.client.launch import launch
-from swars.client.records import Recorded, record_match
-from swars.client.request import CannotPlay, Request, Venue
-from swars.client.runner import Runner
-from swars.client.screens.arena import arena_of, banner_of, control_hints
-from swars.client.screens.page import (
+from swars.client.match.request import CannotPlay, Request, Venue
+from swars.client.match.snapshot import MatchView, Phase, Snapshot
+from swars.client.screens.result import failure_headline, headline, sequel_news, summary
+from swars.client.storage.records import Recorded, record_match
+from swars.client.ui.arena import arena_of, banner_of, control_hints
+from swars.client.ui.page import (
     Arena,
     Banner,
     Button,
     Field,
     Hint,
-    Layout,
     Page,
+    PageLayout,
     Row,
     Text,
     Tone,
     Widget,
 )
-from swars.client.screens.result import headline, summary
-from swars.client.screens.screen import Screen
-from swars.client.screens.stack import Stack
-from swars.client.snapshot import Phase, Snapshot, Stage
+from swars.client.ui.screen import LEAVE_INPUTS, SWITCH_HINT, Screen
+from swars.client.ui.stack import Stack
 
 EXIT_SECONDS = 5
 # The last explosion plays out, and a hand that is still firing presses no button.
 VERDICT_SECONDS = 1.2
-LEAVE = Hint("Q / Esc", "Leave")
+LEAVE = Hint(LEAVE_INPUTS, "Leave")
 OUTAGE = "The connection is lost. The match goes on as soon as it is back."
-WATCH_ADVICE = "If one is running, check its room code, or give a player's address."
 RARER_HINTS = (
-    Hint(spoken(MUTE_KEY), "Mute"),
-    Hint(spoken(FULL_SCREEN_KEY), "Full screen"),
-    Hint(spoken(SWITCH_KEY), "Window or terminal"),
+    Hint((MUTE_KEY,), "Mute", needs_window=True),
+    Hint((FULL_SCREEN_KEY,), "Full screen", needs_window=True),
+    SWITCH_HINT,
 )
 
 
@@ -63,6 +61,9 @@ class MatchScreen(Screen):
         self._ended_at: float | None = None
         self._recorded: Recorded | None = None
         self._leaving = False
+        if request.level and request.venue is not Venue.WATCH:
+            with suppress(RulesError):  # The match says so itself.
+                request.rules(tell=stack.notify)
 
     def update(self) -> None:
         before, self._snapshot = self._snapshot, self.runner.snapshot
@@ -80,13 +81,13 @@ class MatchScreen(Screen):
             self.stack.pop()
 
     def press(self, name: str) -> bool:
-        phase, stage = self._snapshot.phase, self._snapshot.stage
-        if stage is None:
+        phase, match = self._snapshot.phase, self._snapshot.match
+        if match is None:
             return False
-        bindings = self.stack.profile.bindings(stage.mode)
+        bindings = self.stack.profile.bindings(match.mode)
         if phase is Phase.ENDED and name == REMATCH_KEY:
             self.runner.rematch()
-        elif phase is Phase.ENDED or stage.slot is None:
+        elif phase is Phase.ENDED or match.slot is None:
             return False
         elif name in bindings and not (self._local and phase is Phase.PAUSED):
             if command := bindings.command(name, self.stack.pointer):
@@ -105,59 +106,57 @@ class MatchScreen(Screen):
         self.stack.focus_on("again")
 
     def close(self) -> None:
-        self._snapshot = self.stack.last_match = self.runner.finish()
+        self._snapshot = self.runner.finish()
+        self.stack.match_closed(self._snapshot)
         self._record()
 
     def page(self) -> Page:
-        snapshot, stage = self._snapshot, self._snapshot.stage
-        lines = tuple(
-            Text(line, Tone.PLAIN if n else Tone.STRONG) for n, line in enumerate(snapshot.lines)
-        )
-        if snapshot.phase is Phase.FAILED:
+        snapshot, match = self._snapshot, self._snapshot.match
+        if snapshot.phase is Phase.FAILED or match is None:
             back = Button("leave", self._leave_label(), self.back)
-            return Page(Layout.PANEL, "CANNOT PLAY", (*lines, back), (LEAVE,), tone=Tone.BAD)
-        if stage is None:
-            return self._waiting(lines)
-        bindings = self.stack.profile.bindings(stage.mode)
+            why: tuple[Widget, ...] = (*self._lines(), back)
+            title, tone = failure_headline(self._request)
+            return Page(PageLayout.PANEL, title, why, (LEAVE,), tone=tone, key="failed")
+        bindings = self.stack.profile.bindings(match.mode)
         held, running = bindings.held(self.stack.down), snapshot.phase is Phase.PLAYING
-        arena = arena_of(stage, self.stack.pointer, held, snapshot.net, running)
+        arena = arena_of(match, self.stack.pointer, held, snapshot.net, running)
+        arena = replace(arena, ratings=snapshot.ratings)
         if snapshot.outcome and not self._leaving:
-            return self._result(stage, snapshot.outcome, replace(arena, match_point=False))
+            ended = replace(arena, match_point=False, net=None)
+            return self._result(match, snapshot.outcome, ended)
         hints = (
-            *(control_hints(bindings) if stage.slot is not None else ()),
-            *([Hint(spoken(PAUSE_KEY), "Pause")] if self._local else []),
+            *(control_hints(bindings) if match.slot is not None else ()),
+            *([Hint((PAUSE_KEY,), "Pause")] if self._local else []),
             *(() if running else RARER_HINTS),
             LEAVE,
         )
-        notice = snapshot.notice or ("Watching" if stage.slot is None else "")
-        page = Page(Layout.PLAY, hints=hints, arena=arena, notice=notice)
+        notice = snapshot.notice or ("Watching" if match.slot is None else "")
+        page = Page(PageLayout.PLAY, hints=hints, arena=arena, notice=notice)
         if snapshot.phase is not Phase.PAUSED:
-            return replace(page, banner=banner_of(stage, arena))
+            return replace(page, banner=banner_of(match, arena, snapshot.series))
         if self._local:
             resume = Button("resume", "Resume", lambda: self.runner.pause(False))
             widgets = resume, Button("leave", "Leave the match", self.back)
-            return replace(page, layout=Layout.PANEL, title="PAUSED", widgets=widgets)
+            return replace(
+                page, layout=PageLayout.PANEL, title="PAUSED", widgets=widgets, key="paused"
+            )
         left = "" if snapshot.pause_left is None else f" {ceil(snapshot.pause_left)}"
         banner = Banner(f"RECONNECTING{left}", " ".join(snapshot.lines) or OUTAGE)
         # The last ping says nothing about a link that is down.
         return replace(page, arena=replace(arena, net=None), banner=banner)
 
-    def _waiting(self, lines: tuple[Text, ...]) -> Page:
-        buttons = [Button("leave", "Cancel", self.back)]
-        if self._request.venue is Venue.WATCH:
-            lines += (Text(WATCH_ADVICE, Tone.DIM),)
-        else:
-            buttons.insert(0, Button("practise", "Practise meanwhile", self._practise))
-        widgets: tuple[Widget, ...] = (*lines, Row(tuple(buttons)))
-        notice = self._snapshot.notice or ""
-        return Page(Layout.PANEL, "WAITING", widgets, (LEAVE,), notice=notice, busy=True)
+    def _lines(self) -> list[Text]:
+        lines = enumerate(self._snapshot.lines)
+        return [Text(line, Tone.PLAIN if number else Tone.STRONG) for number, line in lines]
 
-    def _result(self, stage: Stage, outcome: Outcome, arena: Arena) -> Page:
-        title, tone = headline(stage, outcome)
+    def _result(self, match: MatchView, outcome: Outcome, arena: Arena) -> Page:
+        title, tone = headline(match, outcome)
         if self._ended_at is None or self.stack.clock() - self._ended_at < VERDICT_SECONDS:
-            return Page(Layout.PLAY, arena=arena, banner=Banner(title))
-        widgets = summary(stage, outcome, arena.scene.tallies)
+            return Page(PageLayout.PLAY, arena=arena, banner=Banner(title))
+        widgets = summary(match, outcome, arena.scene.tallies)
         widgets += [Text(line, Tone.STRONG) for line in self._snapshot.lines]
+        if series := self._snapshot.series:
+            widgets.append(Text(series.in_words(match.header.names), Tone.STRONG))
         hints = [LEAVE]
         if self._recorded and self._recorded.rank:
             label, initials = (
@@ -170,16 +169,29 @@ class MatchScreen(Screen):
                 )
             )
         buttons = [Button("leave", self._leave_label(), self.back)]
-        if rematch := self._snapshot.rematch:
-            label = "Retry" if len(stage.score) == 1 else "Rematch"
-            hints.insert(0, Hint(spoken(REMATCH_KEY), label))
+        if self._snapshot.rematch:
+            label = "Retry" if len(match.score) == 1 else "Rematch"
+            hints.insert(0, Hint((REMATCH_KEY,), label))
             buttons.insert(0, Button("again", label, self.runner.rematch))
-            widgets += _rematch_news(rematch.mine, rematch.theirs and not self._local)
         if self._local and self._recorded and (level := self._recorded.next_level):
             buttons.insert(0, Button("next", "Next level", lambda: self._next_level(level)))
-        widgets.append(Row(tuple(buttons)))
-        busy = self._snapshot.report is None
-        return Page(Layout.PANEL, title, tuple(widgets), tuple(hints), arena, tone=tone, busy=busy)
+        widgets += self._closing(buttons)
+        busy, signing = self._snapshot.report is None, self._recorded and self._recorded.rank
+        return Page(
+            PageLayout.PANEL,
+            title,
+            tuple(widgets),
+            tuple(hints),
+            arena,
+            tone=tone,
+            busy=busy,
+            focus=None if signing or self._snapshot.continues else buttons[0].key,
+            key=f"result {arena.match_id.hex()}",
+        )
+
+    def _closing(self, buttons: list[Button]) -> list[Widget]:
+        """News comes below the buttons, so that it moves none from under the mouse."""
+        return [Row(tuple(buttons)), *([] if self._local else sequel_news(self._snapshot))]
 
     def _leave_label(self) -> str:
         if self._from_menu:
@@ -189,9 +201,10 @@ class MatchScreen(Screen):
 
     def _seconds_to_exit(self) -> int | None:
         """None while the player has a level to choose or initials to type."""
-        stage, recorded = self._snapshot.stage, self._recorded
-        choosing = recorded and stage and (recorded.rank or (self._local and stage.mode.campaign))
-        if self._from_menu or self._ended_at is None or (choosing and not self._request.autopilot):
+        match, recorded = self._snapshot.match, self._recorded
+        choosing = recorded and match and (recorded.rank or (self._local and match.mode.campaign))
+        staying = self._from_menu or self._snapshot.continues
+        if staying or self._ended_at is None or (choosing and not self._request.autopilot):
             return None
         return max(ceil(self._ended_at + EXIT_SECONDS - self.stack.clock()), 0)
 
@@ -214,26 +227,6 @@ class MatchScreen(Screen):
         except CannotPlay as error:
             self.stack.notify(str(error))
 
-    def _practise(self) -> None:
-        from swars.client.screens.practice import PracticeScreen  # A subclass of this one.
-
-        self.stack.push(PracticeScreen(self.stack, self.runner))
-
-
-def start_match(stack: Stack, request: Request) -> str:
-    """From a menu. Returns why the match cannot be played, or nothing."""
-    try:
-        stack.push(MatchScreen(stack, request))
-    except CannotPlay as error:
-        return str(error)
-    return ""
-
 
 def _same(before: Snapshot, now: Snapshot) -> bool:
-    return (before.stage and before.stage.header) == (now.stage and now.stage.header)
-
-
-def _rematch_news(mine: bool, theirs: bool) -> list[Widget]:
-    if mine:
-        return [Text("Waiting for your opponent to accept the rematch.", Tone.GOOD)]
-    return [Text("Your opponent wants a rematch.", Tone.GOOD)] if theirs else []
+    return (before.match and before.match.header) == (now.match and now.match.header)

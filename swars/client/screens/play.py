@@ -1,16 +1,18 @@
 """The ways to play, and those that need no other computer."""
 
 from collections.abc import Callable
+from functools import partial
 
-from swars.client.request import Venue
+from swars.client.match.request import Venue
 from swars.client.screens.lan import FolderScreen, LanScreen
-from swars.client.screens.online import OnlineScreen
-from swars.client.screens.page import Button, Layout, Page, Row, Text, Tone
-from swars.client.screens.parts import Picker
+from swars.client.screens.online.hosting import LobbyHostScreen
+from swars.client.screens.online.hub import online_screen
 from swars.client.screens.practice import TutorialScreen
-from swars.client.screens.screen import MENU_HINTS, Screen
 from swars.client.screens.setup import RulesForm, SetupScreen
-from swars.client.screens.stack import Stack
+from swars.client.ui.form_state import Picker
+from swars.client.ui.page import Button, Page, PageLayout, Row, Text, Tone
+from swars.client.ui.screen import MENU_HINTS, Screen
+from swars.client.ui.stack import Stack
 from swars.modes.mode import Skill
 
 
@@ -21,7 +23,7 @@ class WelcomeScreen(Screen):
         words = Text("First time in the cockpit? Learn to fly, fire and dodge in under a minute.")
         learn = Button("learn", "Teach me", lambda: self._go_on(learning=True))
         skip = Button("skip", "Skip", lambda: self._go_on(learning=False))
-        return Page(Layout.PANEL, "WELCOME, PILOT", (words, Row((learn, skip))), MENU_HINTS)
+        return Page(PageLayout.PANEL, "WELCOME, PILOT", (words, Row((learn, skip))), MENU_HINTS)
 
     def _go_on(self, learning: bool) -> None:
         self.stack.profile.change(tutorial_seen=True)
@@ -35,11 +37,13 @@ class PlayScreen(Screen):
         def opens(key: str, label: str, detail: str, screen: Callable[[Stack], Screen]) -> Button:
             return Button(key, label, lambda: self.stack.push(screen(self.stack)), detail)
 
+        host = partial(LobbyHostScreen, way_in=online_screen)
         buttons = [
             opens("computer", "Computer", "Against a bot, or beside one", ComputerScreen),
             opens("solo", "Solo", "Levels and high scores", SoloScreen),
             opens("lan", "LAN", "Host, join or watch a game on this network", LanScreen),
-            opens("online", "Online", "A rated match, or a friend far away", OnlineScreen),
+            opens("online", "Online", "Meet people at a lobby, near or far", online_screen),
+            opens("host", "Host", "A lobby for everybody in the room", host),
             opens("folder", "Shared folder", "No network but a drive that you share", FolderScreen),
             opens("tutorial", "Tutorial", "Fly, fire and dodge", TutorialScreen),
         ]

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from swars.client.records import Recorded
-from swars.client.request import Request, Venue
-from swars.client.runner import Runner
+from swars.client.drivers.runner import Runner
+from swars.client.drivers.tutorial import TutorialDriver
+from swars.client.match.request import Request, Venue
+from swars.client.match.snapshot import Phase
 from swars.client.screens.match import MatchScreen
-from swars.client.screens.page import Button, Layout, Page, Text, Tone, Widget
-from swars.client.screens.stack import Stack
-from swars.client.snapshot import Phase
-from swars.client.tutorial import TutorialDriver
+from swars.client.storage.records import Recorded
+from swars.client.ui.page import Button, Page, PageLayout, Text, Tone, Widget
+from swars.client.ui.stack import Stack
 
 
 class _Unrecorded(MatchScreen):
@@ -48,7 +48,7 @@ class TutorialScreen(_Unrecorded):
 
     def page(self) -> Page:
         page = replace(super().page(), banner=None)
-        if page.layout is Layout.PANEL and self._snapshot.outcome:
+        if page.layout is PageLayout.PANEL and self._snapshot.outcome:
             words = (Text(line, Tone.STRONG) for line in self._snapshot.lines)
             widgets: tuple[Widget, ...] = (*words, Button("leave", "Continue", self.back))
             return replace(page, title="WELL FLOWN", widgets=widgets)

@@ -1,35 +1,44 @@
 """The records kept on this computer."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
-from swars.client.records import load_records
-from swars.client.screens.page import Page, Table, Text, Widget
-from swars.client.screens.parts import Pager, Picker, spaced
-from swars.client.screens.screen import Screen
 from swars.client.screens.setup import complaint
-from swars.client.screens.stack import Stack
+from swars.client.storage.records import load_records
+from swars.client.ui.form_state import Pager, Picker
+from swars.client.ui.page import Page, Table, Text, Widget
+from swars.client.ui.screen import Screen
+from swars.client.ui.stack import Stack
+from swars.client.ui.wording import spaced
 from swars.modes.mode import AnyMode, Board
 
 Rows = Sequence[tuple[str, ...]]
+
+
+class _RecordTable(NamedTuple):
+    title: str
+    rows: Callable[[], Rows]
+    """The first holds the headings."""
 
 
 class RecordsScreen(Screen):
     def __init__(self, stack: Stack) -> None:
         super().__init__(stack)
         self._records = load_records()
-        self._tables = {"Wins": self._wins}
+        tables = [_RecordTable("Wins", self._wins)]
         for mode in stack.profile.catalogue.modes:
+            name = spaced(mode.name)
             if mode.board is Board.SCORE:
-                self._tables[f"{spaced(mode.name)} high scores"] = partial(self._scores, mode)
+                tables.append(_RecordTable(f"{name} high scores", partial(self._scores, mode)))
             if mode.campaign:
-                self._tables[f"{spaced(mode.name)} levels"] = partial(self._levels, mode)
-        self._shown = Picker("table", "Show", list(self._tables))
+                tables.append(_RecordTable(f"{name} levels", partial(self._levels, mode)))
+        self._shown = Picker("table", "Show", tables, lambda table: table.title)
         self._pager = Pager(10)
 
     def page(self) -> Page:
-        columns, *rows = self._tables[self._shown.value]()
+        columns, *rows = self._shown.value.rows()
         shown, turner = self._pager.show(rows)
         body: Widget = Table(columns, tuple(shown)) if rows else Text("Nothing yet. Go and play.")
         widgets = [self._shown.widget(), body, *turner, *complaint(self._records.problem)]

@@ -6,14 +6,16 @@ from functools import partial
 from pathlib import Path
 
 from netcode.game import RulesError
-from netcode.replay import ReplayError, load_replay
-from swars.client.home import replay_folder
-from swars.client.screens.page import Button, Page, Text, Tone, Widget
-from swars.client.screens.parts import Pager, spaced
-from swars.client.screens.screen import Screen
+from netcode.replay import Replay, ReplayError, load_replay, skim_replay
+from swars.client.screens.replay_viewer import ViewerScreen
 from swars.client.screens.setup import complaint
-from swars.client.screens.stack import Stack
-from swars.client.screens.viewer import ViewerScreen
+from swars.client.storage.home import replay_folder
+from swars.client.ui.form_state import Pager
+from swars.client.ui.page import Button, Page, Text, Tone, Widget
+from swars.client.ui.screen import Screen
+from swars.client.ui.stack import Stack
+from swars.client.ui.wording import spaced
+from swars.modes.registry import find_mode
 
 
 class ReplaysScreen(Screen):
@@ -46,10 +48,18 @@ class ReplaysScreen(Screen):
 
 def _describe(path: Path) -> tuple[str, str]:
     try:
-        replay = load_replay(path)
+        replay = skim_replay(path)
     except ReplayError:
         return path.stem, "Cannot be opened"
     header = replay.header
-    result = replay.ending.results[replay.slot] if replay.ending else "unfinished"
     date = time.strftime("%d %b %H:%M", time.localtime(header.date))
-    return " v ".join(header.names), f"{spaced(header.rules.mode)} · {result} · {date}"
+    return " v ".join(header.names), f"{spaced(header.rules.mode)} · {_result(replay)} · {date}"
+
+
+def _result(replay: Replay) -> str:
+    if replay.ending is None:
+        return "unfinished"
+    try:
+        return find_mode(replay.header.rules.mode).results(replay.ending)[replay.slot]
+    except RulesError:  # The mode is no longer installed.
+        return replay.ending.results[replay.slot]

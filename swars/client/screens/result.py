@@ -1,9 +1,12 @@
 """How a match ended, in words and figures."""
 
 from netcode.game import Outcome, Result
-from swars.client.screens.arena import clock_time, timeline_marks
-from swars.client.screens.page import Table, Text, Timeline, Tone, Widget
-from swars.client.snapshot import Stage
+from swars.client.match.request import Request
+from swars.client.match.snapshot import MatchView, Snapshot
+from swars.client.ui.arena import timeline_marks
+from swars.client.ui.page import ScoreTimeline, Table, Text, Tone, Widget
+from swars.client.ui.wording import clock_time
+from swars.modes.mode import EndReason
 from swars.scene import NEUTRAL, Tally
 
 _HEADLINES = {
@@ -14,28 +17,46 @@ _HEADLINES = {
 }
 
 
-def headline(stage: Stage, outcome: Outcome) -> tuple[str, Tone]:
-    results = outcome.results
+def headline(match: MatchView, outcome: Outcome) -> tuple[str, Tone]:
+    results = match.mode.results(outcome)
     together = len(set(results)) == 1
     if together and results[0] is Result.LOSS:
         return "GAME OVER", Tone.BAD
-    if stage.slot is None and not together and Result.WIN in results:
-        return f"{stage.header.names[results.index(Result.WIN)]} wins", Tone.STRONG
-    return _HEADLINES[results[stage.slot or 0]]
+    if match.slot is None and not together and Result.WIN in results:
+        return f"{match.header.names[results.index(Result.WIN)]} wins", Tone.STRONG
+    return _HEADLINES[results[match.slot or 0]]
 
 
-def summary(stage: Stage, outcome: Outcome, tallies: tuple[Tally, ...]) -> list[Widget]:
-    rows = (("Score", *map(str, stage.score)), *((each.name, *each.values) for each in tallies))
-    sides = (NEUTRAL, *range(len(stage.score)))
-    widgets: list[Widget] = [Table(("", *stage.header.names), rows, sides=sides)]
-    if marks := timeline_marks(stage):
-        widgets.append(Timeline("timeline", clock_time(stage.tick), marks))
-    if reason := _reason(stage, outcome):
+def summary(match: MatchView, outcome: Outcome, tallies: tuple[Tally, ...]) -> list[Widget]:
+    rows = (("Score", *map(str, match.score)), *((each.name, *each.values) for each in tallies))
+    sides = (NEUTRAL, *range(len(match.score)))
+    widgets: list[Widget] = [Table(("", *match.header.names), rows, sides=sides)]
+    if marks := timeline_marks(match):
+        widgets.append(ScoreTimeline("timeline", clock_time(match.tick), marks))
+    if reason := _reason(match, outcome):
         widgets.insert(0, Text(reason))
     return widgets
 
 
-def _reason(stage: Stage, outcome: Outcome) -> str:
-    if outcome.reason == "quit" and Result.WIN in outcome.results:
-        return f"{stage.header.names[1 - outcome.results.index(Result.WIN)]} left the match."
-    return "Time ran out." if outcome.reason == "time" else ""
+def sequel_news(snapshot: Snapshot) -> list[Widget]:
+    rematch = snapshot.rematch
+    if snapshot.continues and snapshot.match and snapshot.match.slot is not None:
+        return [Text("The next match of the series starts in a moment.", Tone.GOOD)]
+    if rematch and rematch.mine:
+        return [Text("Waiting for your opponent to accept the rematch.", Tone.GOOD)]
+    return [Text("Your opponent wants a rematch.", Tone.GOOD)] if rematch and rematch.theirs else []
+
+
+def failure_headline(request: Request) -> tuple[str, Tone]:
+    """A challenge that is declined, or a match that ended while I was away, is no fault."""
+    if request.rejoin_only:
+        return "YOUR LAST MATCH", Tone.PLAIN
+    if request.challenge or request.accept:
+        return "NO MATCH", Tone.PLAIN
+    return "CANNOT PLAY", Tone.BAD
+
+
+def _reason(match: MatchView, outcome: Outcome) -> str:
+    if outcome.reason == EndReason.QUIT and Result.WIN in outcome.results:
+        return f"{match.header.names[1 - outcome.results.index(Result.WIN)]} left the match."
+    return "Time ran out." if outcome.reason == EndReason.TIME else ""

@@ -1,11 +1,11 @@
 """The settings screen."""
 
 from netcode.header import MAX_NAME
-from swars.client.screens.page import Choice, Page
-from swars.client.screens.parts import Entry
-from swars.client.screens.screen import Screen
 from swars.client.screens.setup import complaint
-from swars.client.screens.stack import Stack
+from swars.client.ui.form_state import TextInput
+from swars.client.ui.page import Page, Selector
+from swars.client.ui.screen import Screen
+from swars.client.ui.stack import Stack
 
 VOLUME_STEP = 10
 
@@ -14,13 +14,13 @@ class SettingsScreen(Screen):
     def __init__(self, stack: Stack) -> None:
         super().__init__(stack)
         name = stack.profile.settings.name
-        self._name = Entry("name", "My name", name, "What opponents see", MAX_NAME)
+        self._name = TextInput("name", "My name", name, "What opponents see", MAX_NAME)
 
     def page(self) -> Page:
         profile = self.stack.profile
         widgets = [
             self._name.widget(),
-            Choice("volume", "Volume", f"{profile.settings.volume}%", self._turn_volume),
+            Selector("volume", "Volume", f"{profile.settings.volume}%", self._turn_volume),
             self._switch("mute", "Mute"),
             self._switch("reduced_motion", "Reduced motion"),
             self._switch("full_screen", "Full screen"),
@@ -35,10 +35,10 @@ class SettingsScreen(Screen):
         if self._name.text != self.stack.profile.settings.name:
             self.stack.profile.change(name=self._name.text)
 
-    def _switch(self, setting: str, label: str) -> Choice:
+    def _switch(self, setting: str, label: str) -> Selector:
         profile = self.stack.profile
         on = getattr(profile.settings, setting)
-        return Choice(
+        return Selector(
             setting, label, "On" if on else "Off", lambda _: profile.change(**{setting: not on})
         )
 

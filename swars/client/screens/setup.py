@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from netcode.game import TICK_RATE, RulesError
-from swars.client.records import load_records
-from swars.client.request import Venue
-from swars.client.screens.arena import clock_time
-from swars.client.screens.match import start_match
-from swars.client.screens.page import Button, Page, Text, Tone, Widget
-from swars.client.screens.parts import Picker, spaced
-from swars.client.screens.profile import Profile
-from swars.client.screens.screen import Screen
-from swars.client.screens.stack import Stack
+from swars.client.match.request import Venue
+from swars.client.screens.waiting import start_match
+from swars.client.storage.records import load_records
+from swars.client.ui.form_state import Picker
+from swars.client.ui.page import Button, Page, Text, Tone, Widget
+from swars.client.ui.profile import Profile
+from swars.client.ui.screen import Screen
+from swars.client.ui.stack import Stack
+from swars.client.ui.wording import clock_time, spaced
 from swars.modes.mode import AnyMode, Setup
 
 SCORES = (None, 3, 5, 10, 20)
@@ -29,11 +29,11 @@ def mode_picker(modes: Sequence[AnyMode], first: str | None) -> Picker[AnyMode]:
 class RulesForm:
     """Offers only the choices that make a difference to the chosen mode."""
 
-    def __init__(self, profile: Profile, players: int) -> None:
+    def __init__(self, profile: Profile, players: int, mode: str | None = None) -> None:
         self._defaults = profile.defaults
         self._players = players
-        modes = [mode for mode in profile.catalogue.modes if players in mode.players]
-        self._mode = mode_picker(modes, profile.defaults.mode)
+        modes = [each for each in profile.catalogue.modes if players in each.players]
+        self._mode = mode_picker(modes, mode or profile.defaults.mode)
         self._pickers: dict[str, Picker[Any]] = {}
         self._offer()
 
@@ -110,6 +110,11 @@ class SetupScreen(Screen):
         self, title: str, widgets: list[Widget], actions: list[Button], focus: str | None = None
     ) -> Page:
         return self.panel(title, [*widgets, *complaint(self._problem)], actions, focus)
+
+
+def empty_list(answer: object, words: str) -> Text:
+    """A row even before the lobby answers, so that the buttons below it stay under the pointer."""
+    return Text("Calling the lobby..." if answer is None else words, Tone.DIM)
 
 
 def complaint(problem: str | None) -> list[Widget]:

@@ -4,16 +4,15 @@ from collections.abc import Callable
 
 import swars
 from netcode.game import TICK_RATE
-from swars.client.controls import SWITCH_KEY, spoken
+from swars.client.screens.controls import ControlsScreen
 from swars.client.screens.leaderboard import LeaderboardScreen
-from swars.client.screens.page import Button, Hint, Layout, Page, Table, Text, Tone
 from swars.client.screens.play import PlayScreen, WelcomeScreen
-from swars.client.screens.rebinding import ControlsScreen
 from swars.client.screens.records import RecordsScreen
 from swars.client.screens.replays import ReplaysScreen
-from swars.client.screens.screen import MENU_HINTS, Screen
 from swars.client.screens.settings import SettingsScreen
-from swars.client.screens.stack import Stack
+from swars.client.ui.page import BootLine, Button, Hint, Page, PageLayout, Table, Text, Tone
+from swars.client.ui.screen import LEAVE_INPUTS, MENU_HINTS, SWITCH_HINT, Screen
+from swars.client.ui.stack import Stack
 
 BOOT_LINE_SECONDS = 0.28
 
@@ -25,11 +24,11 @@ class BootScreen(Screen):
         profile = stack.profile
         settings = profile.settings
         self._lines = (
-            Text(f"Clock: {TICK_RATE} ticks a second", Tone.STRONG),
-            Text(f"Modes: {len(profile.catalogue.modes)} loaded", Tone.STRONG),
-            Text(f"Sound: {'off' if settings.mute else f'volume {settings.volume}'}", Tone.STRONG),
-            Text(f"Pilot: {profile.name or 'guest'}", Tone.STRONG),
-            Text("Credits: free play", Tone.GOOD),
+            BootLine("Clock", f"{TICK_RATE} ticks a second"),
+            BootLine("Modes", f"{len(profile.catalogue.modes)} loaded"),
+            BootLine("Sound", "off" if settings.mute else f"volume {settings.volume}"),
+            BootLine("Pilot", profile.name or "guest"),
+            BootLine("Credits", "free play", Tone.GOOD),
         )
 
     def update(self) -> None:
@@ -45,7 +44,7 @@ class BootScreen(Screen):
 
     def page(self) -> Page:
         title, lines = f"SWARS {swars.__version__}", self._lines[: self._shown()]
-        return Page(Layout.BOOT, title, lines, (Hint("Any key", "Skip"),))
+        return Page(PageLayout.BOOT, title, hints=(Hint(("any_key",), "Skip"),), boot_lines=lines)
 
     def _shown(self) -> int:
         if self._began is None:
@@ -75,9 +74,8 @@ class TitleScreen(Screen):
             opens("credits", CreditsScreen),
             Button("quit", "Quit", self.back),
         )
-        switch = Hint(spoken(SWITCH_KEY), "Window or terminal")
-        hints = *MENU_HINTS[:2], switch, Hint("Q / Esc", "Quit")
-        return Page(Layout.TITLE, "A duel in space, for two", buttons, hints)
+        hints = *MENU_HINTS[:2], SWITCH_HINT, Hint(LEAVE_INPUTS, "Quit")
+        return Page(PageLayout.TITLE, "A duel in space, for two", buttons, hints)
 
 
 class CreditsScreen(Screen):

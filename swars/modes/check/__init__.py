@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from swars.modes.check import determinism, strangers
+from netcode.determinism import NotDeterministic
+from swars.modes.check import bad_input, determinism
 from swars.modes.check.trial import Fault, Trial, play
 from swars.modes.mode import AnyMode, Setup
 
@@ -15,12 +16,12 @@ CHECKS: dict[str, Callable[[Sequence[Trial]], None]] = {
     "A rollback ends where a straight run does": determinism.rolls_back,
     "Another process gets the same digests": determinism.agrees_with_another_process,
     "The digest tells states apart": determinism.tells_states_apart,
-    "Odd commands are refused or harmless": strangers.survives_odd_commands,
-    "Odd options are refused or harmless": strangers.survives_odd_options,
+    "Odd commands are refused or harmless": bad_input.survives_odd_commands,
+    "Odd options are refused or harmless": bad_input.survives_odd_options,
 }
 
 
-class Finding(NamedTuple):
+class CheckResult(NamedTuple):
     claim: str
     fault: str | None
     """None if the claim held."""
@@ -32,26 +33,30 @@ def every_setup(mode: AnyMode) -> list[Setup]:
     return setups + [Setup(max(mode.players), level=level) for level in mode.levels()[1:]]
 
 
-def check_mode(mode: AnyMode, setups: Sequence[Setup], ticks: int) -> Iterator[Finding]:
+def check_mode(mode: AnyMode, setups: Sequence[Setup], ticks: int) -> Iterator[CheckResult]:
     """Plays a short match of an installed mode for each setup, then tests claims against them."""
     trials: list[Trial] = []
 
     def play_all(_: object) -> None:
         trials.extend(play(mode, s, n, ticks) for n, s in enumerate(setups, 1))
 
-    yield (played := _finding("Its rules, controls, bots and scene play a match", play_all, trials))
+    yield (
+        played := _result_of("Its rules, controls, bots and scene play a match", play_all, trials)
+    )
     if not played.fault:
         for claim, check in CHECKS.items():
-            yield _finding(claim, check, trials)
+            yield _result_of(claim, check, trials)
 
 
-def _finding(claim: str, check: Callable[[Sequence[Trial]], None], trials: list[Trial]) -> Finding:
+def _result_of(
+    claim: str, check: Callable[[Sequence[Trial]], None], trials: list[Trial]
+) -> CheckResult:
     try:
         check(trials)
-    except Fault as fault:
-        return Finding(claim, str(fault))
+    except (Fault, NotDeterministic) as fault:
+        return CheckResult(claim, str(fault))
     except Exception as error:  # The mode's own code, which can fail in any way.
         frame = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{error!r} at {Path(frame.filename).name}:{frame.lineno}"
-        return Finding(claim, " ".join((where, *getattr(error, "__notes__", ()))) + ".")
-    return Finding(claim, None)
+        return CheckResult(claim, " ".join((where, *getattr(error, "__notes__", ()))) + ".")
+    return CheckResult(claim, None)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from netcode.game import Command, Commands, Game, Rules
+from netcode.determinism import Run
+from netcode.game import Command, Game, Rules
 from netcode.header import rules_from_wire, rules_to_wire
 from netcode.history import MAX_PER_TICK, RESERVED, Entry
-from netcode.packing import pack, unpack
+from netcode.wire.packing import pack, unpack
 from swars.modes.mode import AnyMode, Setup, Skill
 from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, Scene, View
 
@@ -21,16 +22,9 @@ class Fault(Exception):
 
 
 @dataclass(frozen=True)
-class Trial:
+class Trial(Run):
     mode: AnyMode
     rules: Rules
-    game: Game[Any]
-    seed: int
-    commands: list[Commands]
-    states: list[Any]
-    """One more than there are ticks: `commands[n]` leads from `states[n]` to `states[n + 1]`."""
-    digests: list[bytes]
-    """Of each state, taken when it was new."""
 
 
 def play(mode: AnyMode, setup: Setup, seed: int, ticks: int) -> Trial:
@@ -39,7 +33,7 @@ def play(mode: AnyMode, setup: Setup, seed: int, ticks: int) -> Trial:
     game, random = mode.open(rules), Random(seed)
     bots = [mode.new_bot(game, slot, Skill.HARD, seed) for slot in range(setup.players)]
     state = game.start(seed)
-    trial = Trial(mode, rules, game, seed, [], [state], [game.digest(state)])
+    trial = Trial(game, seed, [], [state], [game.digest(state)], mode, rules)
     for tick in range(ticks):
         if tick % SCENE_TICKS == 0:
             _look(trial, state, random)

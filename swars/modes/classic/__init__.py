@@ -12,7 +12,7 @@ from swars.modes.mode import Board, Mode
 CLASSIC: Mode[Duel, DuelState] = Mode(
     name="classic",
     version=1,
-    summary="The duel: ten kills win.",
+    summary="The duel: fly, dodge and shoot in open space.",
     options=CLASSIC_OPTIONS.as_asked,
     game=Duel,
     controls=CONTROLS,
@@ -24,6 +24,6 @@ CLASSIC: Mode[Duel, DuelState] = Mode(
 RANKED = replace(
     CLASSIC,
     name="ranked",
-    summary="The duel for competition: a magazine, a closing field and ten minutes.",
+    summary="The duel for competition: a magazine and a closing field.",
     options=RANKED_OPTIONS.as_asked,
 )

@@ -19,7 +19,7 @@ from swars.modes.mode import Skill
 from swars.scene import Point, Scene, View
 
 GLANCE_TICKS = 3
-BERTH = 8
+CLEARANCE = 8
 """The pixels that a bot likes to keep between its hull and a threat."""
 EDGE_MARGIN = 36
 AIM_DISTANCE = 400
@@ -27,7 +27,7 @@ ESCAPES = np.array([rect(reach, turn * tau / 12) for reach in (70, 190) for turn
 SEARCHED_TURNS = tuple(radians(degrees) for degrees in (24, 12, 5, 2))
 
 
-class Temperament(NamedTuple):
+class DuelDifficulty(NamedTuple):
     reaction_ticks: int
     """How old the newest thing is that it knows of the opponent and its torpedoes."""
     click_ticks: int
@@ -44,10 +44,10 @@ class Temperament(NamedTuple):
     """The range of how far from the opponent it likes to be, in pixels."""
 
 
-TEMPERAMENTS = {
-    Skill.EASY: Temperament(30, 21, 66, 5.5, (0.0, 0.9), 0.12, (300, 520)),
-    Skill.NORMAL: Temperament(21, 15, 33, 3.5, (0.3, 1.1), 0.35, (220, 420)),
-    Skill.HARD: Temperament(15, 9, 15, 2.0, (0.4, 1.1), 0.9, (150, 330)),
+DIFFICULTIES = {
+    Skill.EASY: DuelDifficulty(30, 21, 66, 5.5, (0.0, 0.9), 0.12, (300, 520)),
+    Skill.NORMAL: DuelDifficulty(21, 15, 33, 3.5, (0.3, 1.1), 0.35, (220, 420)),
+    Skill.HARD: DuelDifficulty(15, 9, 15, 2.0, (0.4, 1.1), 0.9, (150, 330)),
 }
 
 Forecast = Callable[[Any, Point], Sequence[Point]]
@@ -73,7 +73,7 @@ class DuelBot:
     ) -> None:
         self._game, self._slot, self._scene, self._forecast = game, slot, scene, forecast
         self._view = View(slot)
-        self._temper = TEMPERAMENTS[skill]
+        self._temper = DIFFICULTIES[skill]
         self._ship_speed = game.options.ship_speed / TICK_RATE
         self._shot_speed = game.options.torpedo_speed / TICK_RATE
         self._random = Random(f"{seed} {slot}")
@@ -108,14 +108,14 @@ class DuelBot:
         if not roaming and self._random.random() > self._temper.alertness:
             return None
         threats = Threats.of(seen.scene, self._slot, self._temper.reaction_ticks)
-        berth = me.radius + BERTH
+        clearance = me.radius + CLEARANCE
         course = me.place if now.destination is None else now.destination
-        present = threats.danger(me.place, np.array([course]), self._ship_speed, berth)[0]
+        present = threats.danger(me.place, np.array([course]), self._ship_speed, clearance)[0]
         if not roaming and not present:
             return None
         wish = self._wish(me, seen)
         ends = now.inside(np.append(me.place + ESCAPES, wish), EDGE_MARGIN)
-        danger = threats.danger(me.place, ends, self._ship_speed, berth)
+        danger = threats.danger(me.place, ends, self._ship_speed, clearance)
         best = (danger * 2000 + np.abs(ends - wish)).argmin()
         if present and danger[best] >= present:
             return None

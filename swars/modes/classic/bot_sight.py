@@ -80,8 +80,8 @@ class Threats(NamedTuple):
         velocities = dx + 1j * dy
         return cls(x + 1j * y + velocities * age, velocities, sizes)
 
-    def danger(self, start: complex, ends: Places, speed: float, berth: float) -> Reals:
-        """For a flight to each end and a halt there: 0 if nothing comes within `berth`."""
+    def danger(self, start: complex, ends: Places, speed: float, clearance: float) -> Reals:
+        """For a flight to each end and a halt there: 0 if nothing comes within `clearance`."""
         if not self.places.size:
             return np.zeros(ends.size)
         way = (ends - start)[:, None]
@@ -89,19 +89,19 @@ class Threats(NamedTuple):
         course = way / flight
         flight = np.minimum(flight, FORESIGHT_TICKS)
         offset, closing = self.places - start, self.velocities - course
-        flying = self._danger(offset, closing, 0, flight, berth)
+        flying = self._danger(offset, closing, 0, flight, clearance)
         halted = self._danger(
-            offset + closing * flight, self.velocities, flight, FORESIGHT_TICKS - flight, berth
+            offset + closing * flight, self.velocities, flight, FORESIGHT_TICKS - flight, clearance
         )
         total: Reals = np.maximum(flying, halted).sum(axis=1)
         return total
 
     def _danger(
-        self, offset: Places, closing: Places, start: Reals | int, ticks: Reals, berth: float
+        self, offset: Places, closing: Places, start: Reals | int, ticks: Reals, clearance: float
     ) -> Reals:
         nearest = -(offset * closing.conj()).real / (np.abs(closing) ** 2 + 1e-9)
         nearest = np.minimum(np.maximum(nearest, 0), ticks)
-        depth = np.maximum(berth + self.radii - np.abs(offset + closing * nearest), 0)
+        depth = np.maximum(clearance + self.radii - np.abs(offset + closing * nearest), 0)
         # What is further off in time leaves room for another dodge.
         weighted: Reals = depth / (10 + start + nearest)
         return weighted

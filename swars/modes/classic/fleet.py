@@ -7,7 +7,7 @@ from swars.modes.classic.options import DuelOptions
 from swars.modes.classic.ship import POSITION, Gun, Ship, clamped, clicked_point, is_click
 from swars.modes.classic.torpedoes import Torpedoes
 from swars.modes.fixed import UNIT, Vector, per_tick
-from swars.modes.happenings import Happening
+from swars.modes.recent_events import RecentEvent
 from swars.scene import Effect
 
 
@@ -32,7 +32,7 @@ class Fleet:
         torpedoes: Torpedoes,
         commands: Commands,
         tick: int,
-        happened: list[Happening],
+        happened: list[RecentEvent],
         inset: Vector = (0, 0),
     ) -> tuple[list[Ship], Torpedoes]:
         """Every living ship obeys, fires and flies. Its new torpedoes have not moved yet."""
@@ -49,8 +49,8 @@ class Fleet:
             piloted.append(ship)
         return piloted, torpedoes
 
-    def destroyed(self, ship: Ship, slot: int, tick: int, happened: list[Happening]) -> Ship:
-        happened.append(Happening(tick, Effect.KILL, slot, ship.deaths, ship.place))
+    def destroyed(self, ship: Ship, slot: int, tick: int, happened: list[RecentEvent]) -> Ship:
+        happened.append(RecentEvent(tick, Effect.KILL, slot, ship.deaths, ship.place))
         return ship._replace(
             destination=ship.place,
             gun=Gun(shots=ship.gun.shots, rounds=self.options.magazine),
@@ -59,9 +59,9 @@ class Fleet:
         )
 
     def respawned(
-        self, ship: Ship, slot: int, place: Vector, tick: int, happened: list[Happening]
+        self, ship: Ship, slot: int, place: Vector, tick: int, happened: list[RecentEvent]
     ) -> Ship:
-        happened.append(Happening(tick, Effect.WARP, slot, ship.deaths, place))
+        happened.append(RecentEvent(tick, Effect.WARP, slot, ship.deaths, place))
         return ship._replace(place=place, destination=place, respawn_at=0)
 
     def _obey(self, ship: Ship, commands: Sequence[Command], tick: int) -> Ship:
@@ -76,12 +76,12 @@ class Fleet:
         return ship
 
     def _fire(
-        self, ship: Ship, slot: int, torpedoes: Torpedoes, tick: int, happened: list[Happening]
+        self, ship: Ship, slot: int, torpedoes: Torpedoes, tick: int, happened: list[RecentEvent]
     ) -> tuple[Ship, Torpedoes]:
         while (gun := ship.gun).queue and gun.ready_at <= tick:
             velocity = ship.aim(gun.queue[0], self.torpedo_speed)
             torpedoes = torpedoes.with_shot(ship.place, velocity, slot)
-            happened.append(Happening(tick, Effect.SHOT, slot, gun.shots, ship.place, velocity))
+            happened.append(RecentEvent(tick, Effect.SHOT, slot, gun.shots, ship.place, velocity))
             ready_at = tick + self.options.shot_gap_ticks
             gun = gun._replace(queue=gun.queue[1:], shots=gun.shots + 1, ready_at=ready_at)
             ship = ship._replace(gun=gun)

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from netcode.chance import draw
 from netcode.game import TICK_RATE, Commands, Outcome, Rules
-from netcode.packing import pack
+from netcode.wire.packing import pack
 from swars.modes.classic.fleet import Fleet
 from swars.modes.classic.options import DuelOptions
 from swars.modes.classic.ship import Ship
 from swars.modes.classic.torpedoes import Torpedoes, no_torpedoes
-from swars.modes.fixed import HEIGHT, UNIT, WIDTH, Vector, distance_squared, draw, passes_within
-from swars.modes.happenings import Happening, Happenings, remember
+from swars.modes.fixed import HEIGHT, UNIT, WIDTH, Vector, distance_squared, passes_within
+from swars.modes.mode import EndReason
+from swars.modes.recent_events import RecentEvent, RecentEvents, remember
 
 START_MARGIN = 240 * UNIT
 RESPAWN_DISTANCE = 300 * UNIT
@@ -26,7 +28,7 @@ class DuelState(NamedTuple):
     ships: tuple[Ship, ...]
     torpedoes: Torpedoes
     last_kill_at: int = 0
-    happenings: Happenings = ()
+    recent_events: RecentEvents = ()
 
 
 class Duel(Fleet):
@@ -43,7 +45,7 @@ class Duel(Fleet):
     def step(self, state: DuelState, commands: Commands) -> DuelState:
         seed, tick, before, torpedoes, last_kill_at, past = state
         tick += 1
-        happened: list[Happening] = []
+        happened: list[RecentEvent] = []
         inset = self.inset(state)
         ships, torpedoes = self.piloted(before, torpedoes, commands, tick, happened, inset)
 
@@ -62,8 +64,8 @@ class Duel(Fleet):
                 place = self.respawn_place(seed, slot, ships, torpedoes)
                 ships[slot] = self.respawned(ship, slot, place, tick, happened)
 
-        happenings = remember(past, happened, tick)
-        return DuelState(seed, tick, tuple(ships), torpedoes, last_kill_at, happenings)
+        recent_events = remember(past, happened, tick)
+        return DuelState(seed, tick, tuple(ships), torpedoes, last_kill_at, recent_events)
 
     def digest(self, state: DuelState) -> bytes:
         plain = state.seed, state.tick, state.ships, state.last_kill_at
@@ -75,9 +77,9 @@ class Duel(Fleet):
     def outcome(self, state: DuelState) -> Outcome | None:
         score = self.score(state)
         if max(score) >= self.options.score_to:
-            return Outcome.highest_wins(score, "score")
+            return Outcome.highest_wins(score, EndReason.SCORE)
         if 0 < self.options.time_limit * TICK_RATE <= state.tick:
-            return Outcome.highest_wins(score, "time")
+            return Outcome.highest_wins(score, EndReason.TIME)
         return None
 
     def inset(self, state: DuelState) -> Vector:

@@ -8,7 +8,7 @@ from swars.modes.classic.rules import Duel, DuelState
 from swars.modes.classic.ship import Ship
 from swars.modes.classic.torpedoes import Torpedoes
 from swars.modes.fixed import HEIGHT, UNIT, WIDTH, Vector, to_pixels
-from swars.modes.happenings import as_events
+from swars.modes.recent_events import as_events
 from swars.scene import Body, Crowd, Gauge, Line, Look, Scene, Tally, View
 
 MARKER_RADIUS = 9
@@ -26,7 +26,7 @@ def duel_scene(duel: Duel, state: DuelState, view: View) -> Scene:
         crowds=(torpedo_crowd(state.torpedoes),),
         lines=(_closing_edge(inset),) if inset[0] else (),
         gauges=magazines(state.ships, options.magazine),
-        events=as_events(state.happenings),
+        events=as_events(state.recent_events),
         tallies=_tallies(duel, state),
         goal=options.score_to,
         seconds_left=seconds_left(options.time_limit, state.tick),

@@ -1,6 +1,5 @@
 """Finds a level's file, and reads its text however an editor saved it."""
 
-import codecs
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,15 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from netcode.game import Options, RulesError
-from netcode.packing import printable
+from netcode.wire.packing import printable
 from swars.resources import ASSETS
 
 LEVELS = ASSETS / "levels"
 MAX_FILE_BYTES = 64 * 1024
+NOT_TEXT = "This is not a text file. Save it as UTF-8."
 
 
 @dataclass(frozen=True)
-class Shelf:
+class ShippedLevels:
     """A mode's shipped levels: files named `NUMBER-NAME.toml`, in the order of their numbers."""
 
     folder: Path
@@ -66,19 +66,20 @@ def read_text(path: Path, advice: str = "") -> str:
         raise RulesError("This is a workbook or a document. Save it as CSV or as plain text.")
     if len(data) > MAX_FILE_BYTES:
         raise RulesError(f"The file is larger than a level may be ({MAX_FILE_BYTES >> 10} KiB).")
-    text = _decoded(data).lstrip("\ufeff").rstrip("\x1a")
+    text = data.decode(errors="replace") if path.is_relative_to(LEVELS) else _decoded(data)
+    text = text.lstrip("\ufeff").rstrip("\x1a")
     if "\0" in text:
-        raise RulesError("This is not a text file. Save it as UTF-8.")
+        raise RulesError(NOT_TEXT)
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def _decoded(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
+    from ftfy import guess_bytes  # Slow to import, and the shipped levels do without it.
+
     try:
-        return data.decode("utf-8")
+        return guess_bytes(data)[0]
     except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+        raise RulesError(NOT_TEXT) from None
 
 
 def _toml(text: str) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import MISSING, field, fields
 from typing import Any, TypeVar
 
 from netcode.game import RulesError
-from netcode.packing import printable
+from netcode.wire.packing import printable
 
 FORMAT = 1
 """Of every kind of level."""

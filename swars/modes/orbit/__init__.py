@@ -5,13 +5,13 @@ from dataclasses import replace
 from netcode.game import Options
 from swars.modes.classic.controls import CONTROLS
 from swars.modes.classic.options import CLASSIC_OPTIONS
-from swars.modes.levels.files import LEVELS, Shelf
+from swars.modes.levels.files import LEVELS, ShippedLevels
 from swars.modes.mode import Board, Control, Mode, Setup
 from swars.modes.orbit.bot import orbit_bot
 from swars.modes.orbit.rules import Orbit, OrbitState, parse_arena
 from swars.modes.orbit.scene import GUIDELINE, orbit_scene
 
-ARENAS = Shelf(LEVELS / "orbit", parse_arena)
+ARENAS = ShippedLevels(LEVELS / "orbit", parse_arena)
 
 
 def _options(setup: Setup) -> Options:

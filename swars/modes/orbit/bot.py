@@ -36,14 +36,14 @@ class Fan:
         return [(x, y) for x, y in self._tracks[: self._lengths[ray], :, ray].tolist()]
 
     def _fly(self, state: OrbitState) -> None:
-        self._state, sky, gravity = state, state.sky, self._orbit.gravity
+        self._state, terrain_state, gravity = state, state.terrain_state, self._orbit.gravity
         muzzles = columns([state.duel.ships[self._slot].place] * RAYS)
         # The rays' numbers ride where owners would, so they follow the columns that survive.
         shots = Torpedoes(muzzles, self._velocities, np.arange(RAYS))
         self._lengths[:] = 0
         for tick in range(RANGE_TICKS):
-            sky = self._orbit.terrain.after(sky)
-            shots, absorbed = gravity.met(sky, gravity.bent(sky, shots).moved())
+            terrain_state = self._orbit.terrain.after(terrain_state)
+            shots, absorbed = gravity.met(terrain_state, gravity.bent(terrain_state, shots).moved())
             shots = shots.still_flying(absorbed)
             self._tracks[tick][:, shots.owners] = shots.places / UNIT
             self._lengths[shots.owners] = tick + 1

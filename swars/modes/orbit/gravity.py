@@ -6,7 +6,7 @@ from netcode.game import TICK_RATE
 from swars.modes.arrays import Integers, divided, square_roots
 from swars.modes.classic.torpedoes import Torpedoes
 from swars.modes.fixed import UNIT, per_tick
-from swars.modes.terrain.sky import Sky, Terrain
+from swars.modes.terrain.motion import Terrain, TerrainState
 
 
 class Gravity:
@@ -23,9 +23,9 @@ class Gravity:
         self._fields, self._depths, self._pulls = _rows(table)
         self._mouths = tuple(mouth for mouth, _ in terrain.mouths)
 
-    def bent(self, sky: Sky, torpedoes: Torpedoes) -> Torpedoes:
+    def bent(self, terrain_state: TerrainState, torpedoes: Torpedoes) -> Torpedoes:
         places, velocities, owners = torpedoes
-        toward = np.array(sky.planets, np.int64).reshape(-1, 2, 1) - places
+        toward = np.array(terrain_state.planets, np.int64).reshape(-1, 2, 1) - places
         squares = toward * toward
         distances = square_roots(squares[:, 0] + squares[:, 1]) + 1
         into_field = np.minimum(np.maximum(self._fields - distances, 0), self._depths)
@@ -37,15 +37,15 @@ class Gravity:
         velocities = np.minimum(velocities + pulls.sum(axis=0), self._top_speed)
         return Torpedoes(places, np.maximum(velocities, -self._top_speed), owners)
 
-    def met(self, sky: Sky, torpedoes: Torpedoes) -> tuple[Torpedoes, list[int]]:
+    def met(self, terrain_state: TerrainState, torpedoes: Torpedoes) -> tuple[Torpedoes, list[int]]:
         """The torpedoes once wormholes have had their turn, and the columns that hit something."""
-        circles = np.array(sky.solids + self._mouths, np.int64).reshape(-1, 3, 1)
+        circles = np.array(terrain_state.solids + self._mouths, np.int64).reshape(-1, 3, 1)
         offsets = circles[:, :2] - torpedoes.places
         offsets *= offsets
         rows, columns = (offsets[:, 0] + offsets[:, 1] <= circles[:, 2] ** 2).nonzero()
         absorbed, places = [], torpedoes.places.copy()
         for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
-            if row < len(sky.solids):
+            if row < len(terrain_state.solids):
                 absorbed.append(column)
             elif jump := self._terrain.jump(*torpedoes.last_move(column)):
                 places[:, column] += jump

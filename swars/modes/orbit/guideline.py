@@ -18,7 +18,7 @@ def guideline(orbit: Orbit, state: OrbitState, slot: int, pointer: Point) -> lis
     ships[slot] = ships[slot]._replace(gun=Gun(rounds=1))
     # With the opponent gone for good, the forecast shows terrain's work and promises no hit.
     ships[1 - slot] = ships[1 - slot]._replace(respawn_at=-1)
-    alone = state.duel._replace(ships=tuple(ships), torpedoes=no_torpedoes(), happenings=())
+    alone = state.duel._replace(ships=tuple(ships), torpedoes=no_torpedoes(), recent_events=())
     state = state._replace(duel=alone, fired_at=np.zeros(0, np.int64))
     shot = click(TORPEDO, round(pointer[0]), round(pointer[1]))
     commands = [[shot] if owner == slot else [] for owner in range(orbit.players)]

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from swars.modes.classic.scene import duel_scene
-from swars.modes.happenings import as_events
 from swars.modes.orbit.guideline import guideline
 from swars.modes.orbit.rules import Orbit, OrbitState
+from swars.modes.recent_events import as_events
 from swars.modes.terrain.scene import terrain_bodies
 from swars.scene import FIELD_WIDTH, Label, Line, Scene, View
 
@@ -22,8 +22,8 @@ def orbit_scene(orbit: Orbit, state: OrbitState, view: View) -> Scene:
     title = Label(orbit.terrain.layout.title, (FIELD_WIDTH / 2, 600), 26)
     return replace(
         duel,
-        bodies=terrain_bodies(orbit.terrain, state.sky) + duel.bodies,
+        bodies=terrain_bodies(orbit.terrain, state.terrain_state) + duel.bodies,
         lines=lines,
         labels=(title,) if state.duel.tick < TITLE_TICKS else (),
-        events=duel.events + as_events(state.sky.happenings),
+        events=duel.events + as_events(state.terrain_state.recent_events),
     )

@@ -1,7 +1,7 @@
 """Lasso the flying cows and bring them to the ranch, alone or in a race."""
 
 from netcode.game import Options
-from swars.modes.levels.files import LEVELS, Shelf
+from swars.modes.levels.files import LEVELS, ShippedLevels
 from swars.modes.mode import Mode, Setup
 from swars.modes.rodeo.bot import RodeoBot
 from swars.modes.rodeo.controls import CONTROLS
@@ -11,7 +11,7 @@ from swars.modes.rodeo.scene import rodeo_scene
 
 RACE_SECONDS = 300
 
-RANGES = Shelf(LEVELS / "rodeo", parse_rodeo_level)
+RANGES = ShippedLevels(LEVELS / "rodeo", parse_rodeo_level)
 
 
 def _options(setup: Setup) -> Options:

@@ -17,7 +17,7 @@ LONGEST_STUDY = 24 * TICK_RATE
 OVERDUE_TICKS = 20 * TICK_RATE
 
 
-class Temperament(NamedTuple):
+class RodeoDifficulty(NamedTuple):
     first_study: int
     """In ticks. It doubles whenever no flight was found."""
     steps: int
@@ -26,17 +26,17 @@ class Temperament(NamedTuple):
     """The chance of forgetting a throw."""
 
 
-TEMPERAMENTS = {
-    Skill.EASY: Temperament(6 * TICK_RATE, 60, 0.25),
-    Skill.NORMAL: Temperament(3 * TICK_RATE, 120, 0.08),
-    Skill.HARD: Temperament(TICK_RATE * 3 // 2, 200, 0.0),
+DIFFICULTIES = {
+    Skill.EASY: RodeoDifficulty(6 * TICK_RATE, 60, 0.25),
+    Skill.NORMAL: RodeoDifficulty(3 * TICK_RATE, 120, 0.08),
+    Skill.HARD: RodeoDifficulty(TICK_RATE * 3 // 2, 200, 0.0),
 }
 
 
 class RodeoBot:
     def __init__(self, rodeo: Rodeo, slot: int, skill: Skill, seed: int) -> None:
         self._rodeo, self._slot = rodeo, slot
-        self._temper = TEMPERAMENTS[skill]
+        self._temper = DIFFICULTIES[skill]
         self._random = Random(f"{seed} {slot}")
         self._study = self._temper.first_study
         self._planner: Planner | None = None
@@ -45,7 +45,7 @@ class RodeoBot:
         self._plan: deque[tuple[int, Command]] = deque()
 
     def act(self, state: RodeoState) -> Sequence[Command]:
-        rider, tick = state.riders[self._slot], state.sky.tick
+        rider, tick = state.riders[self._slot], state.terrain_state.tick
         if rider.back_at:
             self._plan.clear()
             self._planner = None
@@ -63,12 +63,12 @@ class RodeoBot:
     def _think(self, state: RodeoState) -> None:
         if self._planner is None:
             self._planner = Planner(self._rodeo, self._slot, self._random)
-            self._launch_at = state.sky.tick + self._study
+            self._launch_at = state.terrain_state.tick + self._study
             self._search = self._planner.search(
                 alone(self._rodeo, state, self._slot), self._launch_at
             )
         deque(islice(self._search, self._temper.steps), maxlen=0)
-        if state.sky.tick < self._launch_at:
+        if state.terrain_state.tick < self._launch_at:
             return
         if plan := self._planner.best:
             self._plan.extend(plan)

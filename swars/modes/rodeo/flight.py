@@ -14,7 +14,7 @@ from swars.modes.fixed import (
     scaled,
     turned,
 )
-from swars.modes.terrain.sky import Sky, Terrain
+from swars.modes.terrain.motion import Terrain, TerrainState
 
 SLOWEST = per_tick(45)
 """The brake never stops a ship, which would leave it stranded."""
@@ -39,7 +39,9 @@ class Flight(NamedTuple):
     escaped: int = NO_PLANET
     """The planet whose field it is still leaving, and which cannot catch it again meanwhile."""
 
-    def flown(self, terrain: Terrain, before: Sky, now: Sky, decay: int) -> "Flight":
+    def flown(
+        self, terrain: Terrain, before: TerrainState, now: TerrainState, decay: int
+    ) -> "Flight":
         if self.orbit:
             return self._circled(self.orbit, before, now, decay)
         (x, y), velocity, _, escaped = self
@@ -76,7 +78,9 @@ class Flight(NamedTuple):
     def _released(self, place: Vector, velocity: Vector) -> "Flight":
         return Flight(place, velocity, None, self.orbit.planet if self.orbit else self.escaped)
 
-    def _circled(self, orbit: Circling, before: Sky, now: Sky, decay: int) -> "Flight":
+    def _circled(
+        self, orbit: Circling, before: TerrainState, now: TerrainState, decay: int
+    ) -> "Flight":
         planet, radius, speed, sense = orbit
         radius = max(radius - decay, UNIT)
         offset = minus(self.place, before.planets[planet])

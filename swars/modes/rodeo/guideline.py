@@ -13,7 +13,7 @@ def alone(rodeo: Rodeo, state: RodeoState, slot: int) -> RodeoState:
     """The state with any rival left on the pad: it cannot affect this slot's flight."""
     parked = Rider(rodeo.pad, False, 0)
     riders = tuple(rider if n == slot else parked for n, rider in enumerate(state.riders))
-    return state._replace(riders=riders, happenings=())
+    return state._replace(riders=riders, recent_events=())
 
 
 def stepped(rodeo: Rodeo, state: RodeoState, slot: int, mine: Sequence[Command]) -> RodeoState:

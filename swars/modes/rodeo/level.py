@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from swars.modes.levels.schema import number, parse_level, table, tables, text
-from swars.modes.terrain.layout import Layout, Spot, Traveller
+from swars.modes.terrain.layout import Spot, TerrainLayout, Traveller
 
 MAX_COWS = 15
 
@@ -15,7 +15,7 @@ class Ranch(Spot):
 
 
 @dataclass(frozen=True)
-class Level(Layout):
+class Level(TerrainLayout):
     hint: str = text(100)
     start: Spot = table(Spot)
     ranch: Ranch = table(Ranch)

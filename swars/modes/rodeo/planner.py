@@ -39,7 +39,7 @@ class Planner:
         """Improves `best` for ever, and yields after each step of the game."""
         pads: list[RodeoState] = []
         while len(pads) < LAUNCH_WINDOW:
-            if state.sky.tick >= launch_at:
+            if state.terrain_state.tick >= launch_at:
                 pads.append(state)
             state = stepped(self._rodeo, state, self._slot, ())
             yield
@@ -60,12 +60,12 @@ class Planner:
         commands = self._launch(rider.flight.place, goal) if rider.waiting else []
         left, bearing = rider.waiting, 0
         for _ in range(LEG_TICKS):
-            plan += tuple((state.sky.tick, command) for command in commands)
+            plan += tuple((state.terrain_state.tick, command) for command in commands)
             state = stepped(self._rodeo, state, slot, commands)
             yield
             had, rider = len(rider.cows), state.riders[slot]
             if not rider.flying:
-                merit = rider.delivered - delivered, -state.sky.tick
+                merit = rider.delivered - delivered, -state.terrain_state.tick
                 if merit > self._merit:
                     self.best, self._merit = plan, merit
                 return
@@ -74,7 +74,7 @@ class Planner:
                 kind = frozenset(rider.cows), rider.bursts, orbit.planet, orbit.sense
                 self._orbits[(*kind, orbit.radius // (30 * UNIT))] = Waypoint(state, plan)
                 return
-            commands = [] if state.sky.tick % 2 or rider.lasso else self._throw(state)
+            commands = [] if state.terrain_state.tick % 2 or rider.lasso else self._throw(state)
             if orbit and rider.bursts:
                 way = minus(goal, place)
                 before, bearing = bearing, cross(velocity, way)
@@ -86,10 +86,10 @@ class Planner:
     def _goal(self, state: RodeoState) -> Vector:
         """A point near something worth passing."""
         rodeo, random = self._rodeo, self._random
-        cows = rodeo.cow_places(state.sky.tick + random.randrange(240))
+        cows = rodeo.cow_places(state.terrain_state.tick + random.randrange(240))
         ranch = rodeo.level.ranch.place, rodeo.level.ranch.radius * UNIT
         things = [(cows[cow], rodeo.reach) for cow in state.loose]
-        things += zip(state.sky.planets, rodeo.terrain.fields, strict=True)
+        things += zip(state.terrain_state.planets, rodeo.terrain.fields, strict=True)
         things += [((x, y), radius) for (x, y, radius), _ in rodeo.terrain.mouths]
         if not state.loose and random.random() < 0.6:
             things = []
@@ -106,7 +106,10 @@ class Planner:
     def _throw(self, state: RodeoState) -> list[Command]:
         """A throw that looks like reaching a cow."""
         place, velocity, _, _ = state.riders[self._slot].flight
-        reach, cows = self._rodeo.reach + NOOSE // 2, self._rodeo.cow_places(state.sky.tick)
+        reach, cows = (
+            self._rodeo.reach + NOOSE // 2,
+            self._rodeo.cow_places(state.terrain_state.tick),
+        )
         for cow in state.loose:
             way = cows[cow][0] - place[0], cows[cow][1] - place[1]
             if abs(way[0]) > reach or abs(way[1]) > reach:

@@ -5,28 +5,28 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from netcode.game import TICK_RATE, Command, Commands, Outcome, Result, Rules, RulesError
-from netcode.packing import pack
+from netcode.wire.packing import pack
 from swars.modes.classic.options import LIMITS
 from swars.modes.fixed import HEIGHT, UNIT, WIDTH, Vector, distance_squared, per_tick
-from swars.modes.happenings import Happening, Happenings, remember
-from swars.modes.mode import checked_integers
+from swars.modes.mode import EndReason, checked_integers
+from swars.modes.recent_events import RecentEvent, RecentEvents, remember
 from swars.modes.rodeo.controls import BAIL, is_command
 from swars.modes.rodeo.flight import Flight
 from swars.modes.rodeo.lasso import NO_COW, NOOSE
 from swars.modes.rodeo.level import MAX_COWS, parse_rodeo_level
 from swars.modes.rodeo.rider import Rider
-from swars.modes.terrain.sky import REMEMBERED_TICKS, Sky, Terrain
+from swars.modes.terrain.motion import REMEMBERED_TICKS, Terrain, TerrainState
 from swars.scene import Effect
 
 WRECK_TICKS = 50
 
 
 class RodeoState(NamedTuple):
-    sky: Sky
+    terrain_state: TerrainState
     riders: tuple[Rider, ...]
     loose: tuple[int, ...]
     """The cows that nobody has, in order."""
-    happenings: Happenings = ()
+    recent_events: RecentEvents = ()
 
 
 class Rodeo:
@@ -55,28 +55,32 @@ class Rodeo:
 
     def step(self, state: RodeoState, commands: Commands) -> RodeoState:
         before, _, loose, past = state
-        sky = self.terrain.after(before)
-        happened: list[Happening] = []
+        terrain_state = self.terrain.after(before)
+        happened: list[RecentEvent] = []
         riders = []
         for slot, rider in enumerate(state.riders):
             if commands[slot]:
-                rider = self._commanded(rider, slot, commands[slot], sky.tick, happened)
+                rider = self._commanded(rider, slot, commands[slot], terrain_state.tick, happened)
             if rider.flying:
-                rider = self._flown(rider, slot, before, sky, happened)
-                if BAIL in commands[slot] or self._wrecked(rider.flight.place, sky):
+                rider = self._flown(rider, slot, before, terrain_state, happened)
+                if BAIL in commands[slot] or self._wrecked(rider.flight.place, terrain_state):
                     loose = tuple(sorted(loose + rider.cows))
-                    rider = self._crashed(rider, slot, sky.tick, happened)
+                    rider = self._crashed(rider, slot, terrain_state.tick, happened)
                 elif rider.cows and self.ranch_open(rider) and self._at_ranch(rider):
-                    rider = self._home(rider, slot, sky.tick, happened)
-            elif rider.back_at == sky.tick:
+                    rider = self._home(rider, slot, terrain_state.tick, happened)
+            elif rider.back_at == terrain_state.tick:
                 rider = rider._replace(flight=self.pad, back_at=0)
             riders.append(rider)
         if any(rider.lasso for rider in riders):
-            loose = self._catch(riders, loose, sky.tick, happened)
-        return RodeoState(sky, tuple(riders), loose, remember(past, happened, sky.tick))
+            loose = self._catch(riders, loose, terrain_state.tick, happened)
+        return RodeoState(
+            terrain_state, tuple(riders), loose, remember(past, happened, terrain_state.tick)
+        )
 
     def digest(self, state: RodeoState) -> bytes:
-        return pack((state.sky.tick, state.sky.departures, state.riders, state.loose))
+        return pack(
+            (state.terrain_state.tick, state.terrain_state.departures, state.riders, state.loose)
+        )
 
     def score(self, state: RodeoState) -> tuple[int, ...]:
         """In a race, the cows brought home. Alone, those in tow count too."""
@@ -85,17 +89,17 @@ class Rodeo:
 
     def outcome(self, state: RodeoState) -> Outcome | None:
         herd, home = len(self.level.cow), [rider.delivered for rider in state.riders]
-        late = 0 < self.time_limit * TICK_RATE <= state.sky.tick
+        late = 0 < self.time_limit * TICK_RATE <= state.terrain_state.tick
         if self.players == 2:
             if 2 * max(home) > herd or sum(home) == herd:
-                return Outcome.highest_wins(home, "score")
-            return Outcome.highest_wins(home, "time") if late else None
+                return Outcome.highest_wins(home, EndReason.SCORE)
+            return Outcome.highest_wins(home, EndReason.TIME) if late else None
         (rider,) = state.riders
         if rider.delivered:
             return Outcome((Result.WIN,), "ranch")
-        if rider.crashes and rider.back_at <= state.sky.tick + 1:
+        if rider.crashes and rider.back_at <= state.terrain_state.tick + 1:
             return Outcome((Result.LOSS,), "crash")
-        return Outcome((Result.LOSS,), "time") if late else None
+        return Outcome((Result.LOSS,), EndReason.TIME) if late else None
 
     def ranch_open(self, rider: Rider) -> bool:
         """Alone it takes the whole herd, and in a race any cow."""
@@ -105,38 +109,50 @@ class Rodeo:
         return tuple(cow.place_at(tick) for cow in self.level.cow)
 
     def _commanded(
-        self, rider: Rider, slot: int, commands: Sequence[Command], tick: int, log: list[Happening]
+        self,
+        rider: Rider,
+        slot: int,
+        commands: Sequence[Command],
+        tick: int,
+        log: list[RecentEvent],
     ) -> Rider:
         for command in commands:
             if obeyed := rider.obeyed(command, self.level):
                 rider, effect = obeyed
-                log.append(Happening(tick, effect, slot, rider.orders, *rider.flight[:2]))
+                log.append(RecentEvent(tick, effect, slot, rider.orders, *rider.flight[:2]))
                 rider = rider._replace(orders=rider.orders + 1)
         return rider
 
-    def _flown(self, rider: Rider, slot: int, before: Sky, now: Sky, log: list[Happening]) -> Rider:
+    def _flown(
+        self,
+        rider: Rider,
+        slot: int,
+        before: TerrainState,
+        now: TerrainState,
+        log: list[RecentEvent],
+    ) -> Rider:
         flight = rider.flight.flown(self.terrain, before, now, self._decay)
         if jump := self.terrain.jump(rider.flight.place, flight.place):
             flight = flight.carried(jump)
-            log.append(Happening(now.tick, Effect.WARP, slot, rider.jumps, flight.place))
+            log.append(RecentEvent(now.tick, Effect.WARP, slot, rider.jumps, flight.place))
             rider = rider._replace(jumps=rider.jumps + 1)
         lasso = rider.lasso.moved(self.reach) if rider.lasso else None
         # Faster than `_replace`, which matters to a guideline and to the bot.
         return Rider(flight, True, rider.bursts, lasso, *rider[4:])
 
-    def _wrecked(self, place: Vector, sky: Sky) -> bool:
+    def _wrecked(self, place: Vector, terrain_state: TerrainState) -> bool:
         lost = not (0 <= place[0] <= WIDTH and 0 <= place[1] <= HEIGHT)
-        return lost or self.terrain.crashes(sky, place)
+        return lost or self.terrain.crashes(terrain_state, place)
 
     def _at_ranch(self, rider: Rider) -> bool:
         return distance_squared(rider.flight.place, self._ranch) <= self._ranch_squared
 
-    def _crashed(self, rider: Rider, slot: int, tick: int, log: list[Happening]) -> Rider:
-        log.append(Happening(tick, Effect.KILL, slot, rider.flights, rider.flight.place))
+    def _crashed(self, rider: Rider, slot: int, tick: int, log: list[RecentEvent]) -> Rider:
+        log.append(RecentEvent(tick, Effect.KILL, slot, rider.flights, rider.flight.place))
         return self._landed(rider)._replace(back_at=tick + WRECK_TICKS, crashes=rider.crashes + 1)
 
-    def _home(self, rider: Rider, slot: int, tick: int, log: list[Happening]) -> Rider:
-        log.append(Happening(tick, Effect.FANFARE, slot, rider.flights, self._ranch))
+    def _home(self, rider: Rider, slot: int, tick: int, log: list[RecentEvent]) -> Rider:
+        log.append(RecentEvent(tick, Effect.FANFARE, slot, rider.flights, self._ranch))
         delivered = rider.delivered + len(rider.cows)
         return self._landed(rider)._replace(back_at=tick + WRECK_TICKS, delivered=delivered)
 
@@ -144,7 +160,7 @@ class Rodeo:
         return rider._replace(flying=False, bursts=self.level.bursts, lasso=None, cows=())
 
     def _catch(
-        self, riders: list[Rider], loose: tuple[int, ...], tick: int, log: list[Happening]
+        self, riders: list[Rider], loose: tuple[int, ...], tick: int, log: list[RecentEvent]
     ) -> tuple[int, ...]:
         """The nearer noose takes a cow. Two that are exactly as near foul each other."""
         places = self.cow_places(tick)
@@ -163,5 +179,5 @@ class Rodeo:
                 riders[slot] = rider._replace(lasso=lasso, cows=(*rider.cows, cow))
                 loose = tuple(other for other in loose if other != cow)
                 ordinal = rider.flights * MAX_COWS + cow
-                log.append(Happening(tick, Effect.PICKUP, slot, ordinal, places[cow]))
+                log.append(RecentEvent(tick, Effect.PICKUP, slot, ordinal, places[cow]))
         return loose

@@ -17,7 +17,7 @@ from swars.modes.fixed import (
     to_pixels,
     turned,
 )
-from swars.modes.happenings import as_events
+from swars.modes.recent_events import as_events
 from swars.modes.rodeo.controls import BURST, POINT, THROWS
 from swars.modes.rodeo.guideline import guideline
 from swars.modes.rodeo.lasso import ROPE_SPEED
@@ -50,12 +50,17 @@ DOT_GAP = 14 * UNIT
 
 
 def rodeo_scene(rodeo: Rodeo, state: RodeoState, view: View) -> Scene:
-    level, tick, riders = rodeo.level, state.sky.tick, state.riders
+    level, tick, riders = rodeo.level, state.terrain_state.tick, state.riders
     watched = riders if view.slot is None else (riders[view.slot],)
     shut = not any(rodeo.ranch_open(r) or (r.delivered and r.back_at) for r in watched)
     ranch = Body("ranch", Look.RANCH, to_pixels(level.ranch.place), level.ranch.radius, faint=shut)
     pad = Body("pad", Look.HALO, to_pixels(rodeo.pad.place), 2 * SHIP_RADIUS)
-    bodies = [pad, *terrain_bodies(rodeo.terrain, state.sky), ranch, *_loose_cows(rodeo, state)]
+    bodies = [
+        pad,
+        *terrain_bodies(rodeo.terrain, state.terrain_state),
+        ranch,
+        *_loose_cows(rodeo, state),
+    ]
     lines = list(_guidelines(rodeo, state, view))
     for slot, rider in enumerate(riders):
         if not rider.back_at:
@@ -73,7 +78,7 @@ def rodeo_scene(rodeo: Rodeo, state: RodeoState, view: View) -> Scene:
             for slot, rider in enumerate(riders)
             if level.bursts
         ),
-        events=as_events(state.happenings + state.sky.happenings),
+        events=as_events(state.recent_events + state.terrain_state.recent_events),
         tallies=_tallies(state),
         goal=len(level.cow) if rodeo.players == 1 else len(level.cow) // 2 + 1,
         seconds_left=seconds_left(rodeo.time_limit, tick),
@@ -82,7 +87,7 @@ def rodeo_scene(rodeo: Rodeo, state: RodeoState, view: View) -> Scene:
 
 def _tallies(state: RodeoState) -> tuple[Tally, ...]:
     if len(state.riders) == 1:
-        return (Tally("Time", (f"{state.sky.tick / TICK_RATE:.1f} s",)),)
+        return (Tally("Time", (f"{state.terrain_state.tick / TICK_RATE:.1f} s",)),)
     return (
         Tally("Flights", tuple(str(rider.flights) for rider in state.riders)),
         Tally("Crashes", tuple(str(rider.crashes) for rider in state.riders)),
@@ -90,7 +95,7 @@ def _tallies(state: RodeoState) -> tuple[Tally, ...]:
 
 
 def _loose_cows(rodeo: Rodeo, state: RodeoState) -> Iterator[Body]:
-    tick = state.sky.tick
+    tick = state.terrain_state.tick
     now, following = rodeo.cow_places(tick), rodeo.cow_places(tick + 1)
     for cow in state.loose:
         velocity = to_pixels(minus(following[cow], now[cow]))
@@ -114,7 +119,7 @@ def _rider_bodies(rodeo: Rodeo, state: RodeoState, slot: int, view: View) -> Ite
     dx, dy = to_pixels(heading)
     if rider.waiting and slot == view.slot:
         dx, dy = view.pointer[0] - place[0] / UNIT, view.pointer[1] - place[1] / UNIT
-    recent = (h for h in state.happenings if h.tick > state.sky.tick - FLAME_TICKS)
+    recent = (h for h in state.recent_events if h.tick > state.terrain_state.tick - FLAME_TICKS)
     yield Body(
         f"ship {life}",
         Look.SHIP,

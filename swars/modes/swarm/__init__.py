@@ -22,7 +22,7 @@ SHIPS = DuelOptions(
 
 def _options(setup: Setup) -> Options:
     ships = SHIPS.as_asked(Setup(time_limit=setup.time_limit or None))
-    return {**ships, "lives": LIVES, "level": load_waves(Path(setup.level or WAVES))}
+    return {**ships, "lives": LIVES, "level": load_waves(Path(setup.level or WAVES), setup.tell)}
 
 
 SWARM: Mode[Swarm, SwarmState] = Mode(
@@ -36,4 +36,5 @@ SWARM: Mode[Swarm, SwarmState] = Mode(
     bot=SwarmBot,
     players=(1, 2),
     board=Board.SCORE,
+    cooperative=True,
 )

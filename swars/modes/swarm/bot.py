@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from netcode.game import TICK_RATE, Command
-from swars.modes.classic.bot import EDGE_MARGIN, ESCAPES, TEMPERAMENTS, meeting_time
+from swars.modes.classic.bot import DIFFICULTIES, EDGE_MARGIN, ESCAPES, meeting_time
 from swars.modes.classic.bot_sight import Mover, Sight, Threats
 from swars.modes.classic.controls import click
 from swars.modes.classic.ship import POSITION, TORPEDO
@@ -18,7 +18,7 @@ from swars.modes.swarm.scene import swarm_scene
 from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, Look, Scene, View
 
 CENTRE = complex(FIELD_WIDTH, FIELD_HEIGHT) / 2
-BERTH = 70
+CLEARANCE = 70
 """The pixels that it likes to keep from an enemy."""
 MOVE_GAP_TICKS = 30
 NEAREST = 3
@@ -28,7 +28,7 @@ NEAREST = 3
 class SwarmBot:
     def __init__(self, swarm: Swarm, slot: int, skill: Skill, seed: int) -> None:
         self._swarm, self._slot = swarm, slot
-        self._temper = TEMPERAMENTS[skill]
+        self._temper = DIFFICULTIES[skill]
         self._random = Random(f"{seed} {slot}")
         self._clock = self._move_at = 0
 
@@ -53,7 +53,7 @@ class SwarmBot:
         course = me.place if sight.destination is None else sight.destination
         ends = np.append(course, sight.inside(me.place + ESCAPES, EDGE_MARGIN))
         speed = self._swarm.options.ship_speed / TICK_RATE
-        danger = threats.danger(me.place, ends, speed, BERTH)
+        danger = threats.danger(me.place, ends, speed, CLEARANCE)
         best = (danger * 1000 + np.abs(ends - CENTRE)).argmin()
         return complex(ends[best]) if danger[best] < danger[0] else None
 

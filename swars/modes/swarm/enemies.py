@@ -11,7 +11,7 @@ from swars.modes.fixed import UNIT, Vector, per_tick
 from swars.scene import Look
 
 
-class Kind(NamedTuple):
+class EnemyKind(NamedTuple):
     look: Look
     radius: int
     """With one hit left in it. Each further one adds `ARMOUR`."""
@@ -24,10 +24,10 @@ class Kind(NamedTuple):
 
 ARMOUR = 3 * UNIT
 KINDS = (
-    Kind(Look.DRONE, 12 * UNIT, per_tick(100), 12, 1, 10),
+    EnemyKind(Look.DRONE, 12 * UNIT, per_tick(100), 12, 1, 10),
     # Fast and slow to turn, so it overshoots a ship that steps aside.
-    Kind(Look.DART, 11 * UNIT, per_tick(205), 15, 1, 25),
-    Kind(Look.BRUTE, 20 * UNIT, per_tick(62), 20, 5, 100),
+    EnemyKind(Look.DART, 11 * UNIT, per_tick(205), 15, 1, 25),
+    EnemyKind(Look.BRUTE, 20 * UNIT, per_tick(62), 20, 5, 100),
 )
 DRONE, DART, BRUTE = range(len(KINDS))
 RADII, SPEEDS, CHASES, HEALTHS, POINTS = np.array([kind[1:] for kind in KINDS], np.int64).T

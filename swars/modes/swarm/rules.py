@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
+from netcode.chance import draw
 from netcode.game import TICK_RATE, Commands, Outcome, Result, Rules
-from netcode.packing import pack
+from netcode.wire.packing import pack
 from swars.modes.arrays import as_bytes, columns
 from swars.modes.classic.fleet import Fleet
 from swars.modes.classic.options import DuelOptions
 from swars.modes.classic.ship import Ship
 from swars.modes.classic.torpedoes import Torpedoes, no_torpedoes
-from swars.modes.fixed import HEIGHT, UNIT, WIDTH, Vector, draw
-from swars.modes.happenings import Happening, Happenings, remember
-from swars.modes.mode import checked_integers
+from swars.modes.fixed import HEIGHT, UNIT, WIDTH, Vector
+from swars.modes.mode import EndReason, checked_integers
+from swars.modes.recent_events import RecentEvent, RecentEvents, remember
 from swars.modes.swarm import boids
 from swars.modes.swarm.combat import strike
 from swars.modes.swarm.enemies import HEALTHS, Enemies, no_enemies
@@ -61,7 +62,7 @@ class SwarmState(NamedTuple):
     """How many enemies there have been."""
     torpedoes: Torpedoes
     enemies: Enemies
-    happenings: Happenings = ()
+    recent_events: RecentEvents = ()
 
 
 class Swarm(Fleet):
@@ -83,7 +84,7 @@ class Swarm(Fleet):
 
     def step(self, state: SwarmState, commands: Commands) -> SwarmState:
         tick = state.tick + 1
-        happened: list[Happening] = []
+        happened: list[RecentEvent] = []
         ships, torpedoes = self.piloted(state.ships, state.torpedoes, commands, tick, happened)
         state = state._replace(tick=tick, ships=tuple(ships), torpedoes=torpedoes.moved())
         state = self._enemies_moved(state)
@@ -91,7 +92,7 @@ class Swarm(Fleet):
         state = self._rammed(state, happened)
         state = self._revived(state, happened)
         state = self._cleared(state, happened)
-        return state._replace(happenings=remember(state.happenings, happened, tick))
+        return state._replace(recent_events=remember(state.recent_events, happened, tick))
 
     def digest(self, state: SwarmState) -> bytes:
         numbers = state[: SwarmState._fields.index("torpedoes")], state.enemies.kinds.size
@@ -106,7 +107,7 @@ class Swarm(Fleet):
         if all(ship.respawn_at == OUT for ship in state.ships):
             return Outcome.shared(Result.LOSS, self.players, "lives")
         if state.tick >= self.options.time_limit * TICK_RATE:
-            return Outcome.shared(Result.LOSS, self.players, "time")
+            return Outcome.shared(Result.LOSS, self.players, EndReason.TIME)
         return None
 
     def _enemies_moved(self, state: SwarmState) -> SwarmState:
@@ -123,7 +124,7 @@ class Swarm(Fleet):
         percent = min(self.waves[state.wave].speed + impatience, TOP_PERCENT)
         return state._replace(enemies=boids.flown(enemies, living, percent), arrivals=arrivals)
 
-    def _shot(self, state: SwarmState, happened: list[Happening]) -> SwarmState:
+    def _shot(self, state: SwarmState, happened: list[RecentEvent]) -> SwarmState:
         enemies, torpedoes = state.enemies, state.torpedoes
         armed = enemies.kinds.size and torpedoes.owners.size
         if not armed or not (hit := strike(enemies, torpedoes, self.players)):
@@ -134,7 +135,7 @@ class Swarm(Fleet):
             points=tuple(map(sum, zip(state.points, hit.points, strict=True))),
         )
 
-    def _rammed(self, state: SwarmState, happened: list[Happening]) -> SwarmState:
+    def _rammed(self, state: SwarmState, happened: list[RecentEvent]) -> SwarmState:
         enemies, ships, lives = state.enemies, list(state.ships), list(state.lives)
         health, reach = enemies.health, enemies.radii + self.kill_radius * 2 // 3
         for slot, ship in enumerate(ships):
@@ -148,7 +149,7 @@ class Swarm(Fleet):
         enemies = _buried(enemies, enemies._replace(health=health), state.tick, happened)
         return state._replace(ships=tuple(ships), lives=tuple(lives), enemies=enemies)
 
-    def _revived(self, state: SwarmState, happened: list[Happening]) -> SwarmState:
+    def _revived(self, state: SwarmState, happened: list[RecentEvent]) -> SwarmState:
         if all(ship.respawn_at != state.tick for ship in state.ships):
             return state
         ships, shields = list(state.ships), list(state.shields)
@@ -161,13 +162,13 @@ class Swarm(Fleet):
                 ships[slot] = ship._replace(respawn_at=OUT)
         return state._replace(ships=tuple(ships), shields=tuple(shields))
 
-    def _cleared(self, state: SwarmState, happened: list[Happening]) -> SwarmState:
+    def _cleared(self, state: SwarmState, happened: list[RecentEvent]) -> SwarmState:
         """A cleared wave pays a bonus, brings back a partner who was out, and may give a life."""
         last_arrival = state.wave_at + (len(self._squads[state.wave]) - 1) * SQUAD_GAP_TICKS
         if state.enemies.kinds.size or state.tick < last_arrival or not any(state.lives):
             return state
         tick, wave = state.tick, state.wave + 1
-        happened.append(Happening(tick, Effect.FANFARE, NEUTRAL, wave, (WIDTH // 2, HEIGHT // 2)))
+        happened.append(RecentEvent(tick, Effect.FANFARE, NEUTRAL, wave, (WIDTH // 2, HEIGHT // 2)))
         extra = wave % WAVES_A_LIFE == 0
         return state._replace(
             wave=wave,
@@ -181,11 +182,11 @@ class Swarm(Fleet):
         )
 
 
-def _buried(before: Enemies, after: Enemies, tick: int, happened: list[Happening]) -> Enemies:
+def _buried(before: Enemies, after: Enemies, tick: int, happened: list[RecentEvent]) -> Enemies:
     """Without the dead, and with an explosion for each wound."""
     for column in (after.health < before.health).nonzero()[0].tolist():
         ordinal = after.serials.item(column) * HEALTHS.max().item() + after.health.item(column)
-        happened.append(Happening(tick, Effect.POP, NEUTRAL, ordinal, after.place_of(column)))
+        happened.append(RecentEvent(tick, Effect.POP, NEUTRAL, ordinal, after.place_of(column)))
     return after.only(after.health > 0)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from swars.modes.classic.scene import magazines, seconds_left, ship_bodies, torpedo_crowd
 from swars.modes.fixed import UNIT
-from swars.modes.happenings import as_events
+from swars.modes.recent_events import as_events
 from swars.modes.swarm.enemies import ARMOUR, KINDS, Enemies
 from swars.modes.swarm.rules import MAX_LIVES, WAVE_BONUS, WAVES_A_LIFE, Swarm, SwarmState
 from swars.scene import FIELD_WIDTH, NEUTRAL, Crowd, Gauge, Label, Scene, Tally, View
@@ -29,7 +29,7 @@ def swarm_scene(swarm: Swarm, state: SwarmState, view: View) -> Scene:
         crowds=(*_crowds(state.enemies), torpedo_crowd(state.torpedoes)),
         labels=tuple(_labels(swarm, state, view)),
         gauges=(*lives, *magazines(state.ships, options.magazine)),
-        events=as_events(state.happenings),
+        events=as_events(state.recent_events),
         tallies=(
             Tally("Waves cleared", (str(state.wave),) * swarm.players),
             Tally("Shots", tuple(str(ship.gun.shots) for ship in state.ships)),

@@ -3,17 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from swars.modes.fixed import (
-    HEIGHT,
-    UNIT,
-    WIDTH,
-    Vector,
-    distance_squared,
-    draw,
-    plus,
-    scaled,
-    turned,
-)
+from netcode.chance import draw
+from swars.modes.fixed import HEIGHT, UNIT, WIDTH, Vector, distance_squared, plus, scaled, turned
 from swars.modes.swarm.enemies import KINDS, Enemies
 from swars.modes.swarm.waves import Wave
 

@@ -4,13 +4,14 @@ import csv
 import io
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
 from netcode.game import Options, RulesError
-from netcode.packing import printable
+from netcode.wire.packing import printable
 from swars.modes.levels.files import about_file, read_text
 from swars.modes.levels.schema import FORMAT, check_format, number, parse_level, tables
 
@@ -23,11 +24,12 @@ LIMITS = {
     "speed": (50, 200),
 }
 COUNTS = "drones", "darts", "brutes"
+FILLER_WORDS = "in", "percent", "number", "no", "of", "count"
 DELIMITERS = ",;\t|"
 NUMBER = r"\+?[0-9]{1,9}([.,][0-9]{1,2}|([.,][0-9]{1,9})?[eE]\+?[0-9]{1,2})?"
 MAX_COLUMNS = 100
 
-Row = tuple[int, list[str]]
+SheetRow = tuple[int, list[str]]
 """Its number, as a spreadsheet shows it, and its cells."""
 
 
@@ -49,17 +51,21 @@ class Waves:
 parse_waves = partial(parse_level, Waves)
 
 
-def load_waves(path: Path) -> Options:
+def load_waves(path: Path, tell: Callable[[str], None]) -> Options:
+    """`tell` is given a sentence if any column holds something that is not played."""
     with about_file(path):
         rows, header_at = _table(read_text(path))
         for _, cells in rows[:header_at]:
             if version := re.search(r"swars waves\W+format\W*(\d{1,4})", " ".join(cells).lower()):
                 check_format(int(version[1]))
         waves = _waves(rows[header_at], rows[header_at + 1 :])
-        return asdict(parse_waves({"format": FORMAT, "wave": waves}))
+        level = asdict(parse_waves({"format": FORMAT, "wave": waves}))
+    if unused := _unused_columns(rows[header_at], rows[header_at + 1 :]):
+        tell(f"{printable(path.name, 60)}: not played: column {', column '.join(unused)}.")
+    return level
 
 
-def _table(text: str) -> tuple[list[Row], int]:
+def _table(text: str) -> tuple[list[SheetRow], int]:
     """The rows that are not blank, split in the way that reveals a header, and which that is."""
     text = unicodedata.normalize("NFKC", text)
     for delimiter in DELIMITERS:
@@ -79,12 +85,12 @@ def _table(text: str) -> tuple[list[Row], int]:
 
 
 def _column(heading: str) -> str:
-    """The column that a heading means: "Speed (%)" is speed, and "Drone" is drones."""
-    word = re.sub(r"[^a-z]", "", heading.lower())
+    """The column that a heading means: "Speed in %" is speed, and "Drone" is drones."""
+    word = "".join(w for w in re.findall("[a-z]+", heading.lower()) if w not in FILLER_WORDS)
     return next((name for name in LIMITS if word.rstrip("s") == name.rstrip("s")), word)
 
 
-def _waves(header: Row, rows: list[Row]) -> list[dict[str, int]]:
+def _waves(header: SheetRow, rows: list[SheetRow]) -> list[dict[str, int]]:
     names = [_column(heading) for heading in header[1]]
     if any(names[MAX_COLUMNS:]):
         raise RulesError(f"Row {header[0]} has more than {MAX_COLUMNS} headings.")
@@ -94,7 +100,8 @@ def _waves(header: Row, rows: list[Row]) -> list[dict[str, int]]:
             raise RulesError(f"{where}: there is already a column {name}. Remove one of the two.")
         # Other columns are remarks. But one of numbers is more likely one of ours, misspelt.
         values = [cells[index] for _, cells in rows if cells[index:] and cells[index]]
-        if name and name not in LIMITS and values and all(map(_number, values)):
+        numbers = (_number(value.removesuffix("%")) for value in values)
+        if name and name not in LIMITS and values and all(numbers):
             heading, known = printable(header[1][index], 24), ", ".join(LIMITS)
             raise RulesError(f"{where}: {heading!r} is not one of the columns {known}.")
     waves: dict[int, dict[str, int]] = {}
@@ -108,6 +115,17 @@ def _waves(header: Row, rows: list[Row]) -> list[dict[str, int]]:
     if not waves:
         raise RulesError(f"There are no waves below the header in row {header[0]}.")
     return [waves[ordinal] for ordinal in sorted(waves)]
+
+
+def _unused_columns(header: SheetRow, rows: list[SheetRow]) -> list[str]:
+    """Each that holds anything, by its letters and its heading."""
+    headings = header[1]
+    filled = {i for _, cells in rows for i, cell in enumerate(cells) if cell and cells != headings}
+    return [
+        _letters(index) + (f" ({printable(heading, 24)})" if heading else "")
+        for index, heading in enumerate(headings)
+        if index in filled and _column(heading) not in LIMITS
+    ]
 
 
 def _wave(row: int, names: list[str], cells: list[str]) -> dict[str, int]:

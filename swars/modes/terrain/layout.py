@@ -74,7 +74,7 @@ class Wormhole:
 
 
 @dataclass(frozen=True)
-class Layout:
+class TerrainLayout:
     format: int = number(1, FORMAT)
     title: str = text(40)
     planet: tuple[Planet, ...] = tables(Planet, 12)

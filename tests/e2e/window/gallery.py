@@ -5,9 +5,9 @@ import json
 import arcade
 import numpy as np
 
-from swars.client.screens.page import Arena, Button, Layout, Page, Text
+from swars.client.ui.page import Arena, Button, Page, PageLayout, Text
 from swars.scene import Body, Crowd, Effect, Event, Gauge, Label, Line, Look, Scene
-from swars.window.pages import PageView
+from swars.window.pages import WindowPageView
 from swars.window.painter import Painter
 
 MIDDLE = 640, 360
@@ -17,13 +17,13 @@ painter = Painter(window.ctx)
 
 def picture(page, view=None, events=(), seconds=0.0, calm=False):
     painter.begin(1)
-    (view or PageView(painter)).draw(page, events, 0, seconds, calm)
+    (view or WindowPageView(painter)).draw(page, events, 0, seconds, calm)
     return np.asarray(arcade.get_image().convert("L")).astype(int)
 
 
 def playing(**parts):
     arena = Arena(b"", Scene(**parts), 9999, None, None, ("A", "B"), (0, 0))
-    return Page(Layout.PLAY, arena=arena)
+    return Page(PageLayout.PLAY, arena=arena)
 
 
 def changed(first, second):
@@ -43,7 +43,7 @@ def things():
 
 def brightening():
     """Of the whole screen, out of 255, at the height of four explosions at once."""
-    view, frames = PageView(painter), []
+    view, frames = WindowPageView(painter), []
     kills = [Event(Effect.KILL, n % 2, n, (200 + 280 * n, 360)) for n in range(4)]
     for events in ((), kills, (), (), (), ()):
         frames.append(picture(playing(), view, events, 0.08))
@@ -51,15 +51,15 @@ def brightening():
 
 
 def motion_in_menu(calm):
-    view, title = PageView(painter), Page(Layout.TITLE)
+    view, title = WindowPageView(painter), Page(PageLayout.TITLE)
     first = picture(title, view, calm=calm)
     return changed(first, picture(title, view, seconds=0.2, calm=calm))
 
 
 def after_much_text():
     """Far more text than the atlas holds must leave a page as it was."""
-    page = Page(Layout.PANEL, "TITLE", (Text("Still here."), Button("a", "Fine", print)))
-    before, view = picture(page), PageView(painter)
+    page = Page(PageLayout.PANEL, "TITLE", (Text("Still here."), Button("a", "Fine", print)))
+    before, view = picture(page), WindowPageView(painter)
     for number in range(40):
         labels = tuple(Label(f"{number} {n} " + "#" * 40, MIDDLE, 60) for n in range(3))
         picture(playing(labels=labels), view)
@@ -67,7 +67,7 @@ def after_much_text():
 
 
 def lowest_and_highest_control(page):
-    view = PageView(painter)
+    view = WindowPageView(painter)
     picture(page, view)
     return min(t.box.bottom for t in view.targets), max(t.box.top for t in view.targets)
 
@@ -85,6 +85,6 @@ if __name__ == "__main__":
         "brightening": brightening(),
         "menu motion": [motion_in_menu(calm) for calm in (False, True)],
         "after much text": after_much_text(),
-        "wordy page": lowest_and_highest_control(Page(Layout.PANEL, "WAITING", wordy)),
+        "wordy page": lowest_and_highest_control(Page(PageLayout.PANEL, "WAITING", wordy)),
     }
     print(json.dumps(measured))

@@ -16,7 +16,8 @@ pytestmark = pytest.mark.e2e
 @pytest.fixture(scope="module")
 def measured():
     with closing(Display((1280, 720))) as display:
-        return json.loads(display.run(sys.executable, Path(__file__).with_name("gallery.py")))
+        printed = display.run(sys.executable, Path(__file__).with_name("gallery.py"))
+    return json.loads(printed.splitlines()[-1])
 
 
 def test_everything_that_a_scene_can_hold_is_drawn_even_with_reduced_motion(measured):

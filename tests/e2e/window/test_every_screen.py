@@ -38,6 +38,12 @@ class Visitor:
         self.window.on("PLAY")
 
 
+def type_lines(window, *lines):
+    for line in lines:
+        window.type(line)
+        window.keys("Return")
+
+
 def shoot_until(window, side, finished):
     """Fires at a ship that stands still, until `finished(shown)`."""
 
@@ -191,10 +197,10 @@ def test_signing_up_queueing_and_a_rated_match(swars, display, network, tmp_path
 
     visitor.opens_play()
     window.press("online")
-    window.on("SIGN UP")
-    for text in (invitation, "grace", "quite secret", "quite secret", "ada"):
-        window.type(text)
-        window.keys("Return")
+    window.shows("Your name")
+    type_lines(window, invitation, "grace")
+    visitor.sees("SIGN UP", "no-guests", "takes no guests")
+    type_lines(window, "quite secret", "quite secret")
     shown = window.until(lambda shown: shown["focus"] == "username", "the faulty field")
     assert "Password: ••••••••••••" in shown["text"]
     visitor.sees("SIGN UP", text="taken")
@@ -202,11 +208,14 @@ def test_signing_up_queueing_and_a_rated_match(swars, display, network, tmp_path
     window.type("Ada")
     window.press("submit")
     visitor.sees("ONLINE", text="online, 0 waiting")
+    window.press("account")
+    visitor.sees("ACCOUNT")
     window.press("logout")
-    visitor.sees("LOG IN", text="Name: Ada")
+    window.press("login")
+    visitor.sees("LOG IN", text="Your name: Ada")
     window.type("quite secret")
     window.keys("Return")
-    window.shows("Logged in as Ada")
+    window.shows("You are Ada, rated 1500.")
 
     window.press("start")
     window.until(lambda shown: "practise" in shown["controls"], "the queue")
@@ -217,11 +226,13 @@ def test_signing_up_queueing_and_a_rated_match(swars, display, network, tmp_path
     grace = swars("--online", "--ui", "none", "--autopilot", "idle", env=home, host=there)
     names = window.until(lambda shown: "Grace" in (shown["names"] or ()), "the match")["names"]
     window.playing()
+    visitor.sees("", "ratings")
     shoot_until(window, str(names.index("Grace")), lambda shown: sum(shown["score"]) == 1)
     visitor.sees("VICTORY", "rated-result", "(+")
     assert grace.status() == 0
     window.press("leave")
 
+    window.shows("You are Ada, rated 1658.")
     window.press("leaderboard")
     visitor.sees("LEADERBOARD", text="1 | Ada")
     lobby.process.terminate()

@@ -141,7 +141,10 @@ def test_no_display_or_opengl_is_found_out_before_the_match(swars, server_option
 
 def test_f11_fills_the_screen_and_aim_stays_exact(swars, display):
     window = display.open(swars, *ALONE)
-    window.keys("F11")
+    window.act("keydown", "F11")
+    after_ticks(window, 10)
+    assert window.shown["size"] == [1280, 720], "the key's release must reach this window"
+    window.act("keyup", "F11")
     window.until(lambda shown: shown["size"] == [1920, 1080], "full screen")
     window.playing()
     window.click((1000, 200), RIGHT)

@@ -6,20 +6,19 @@ import signal
 import socket
 import subprocess
 import sys
-import threading
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, suppress
 
 import psutil
 import pytest
 
 from lobby.relay import streams
 from lobby.relay.process import RelayProcess
-from lobby.relay.server import Relay, RelayError
+from lobby.relay.server import RelayError
 from netcode.links import relay_wire as wire
-from netcode.links.link import MAX_DATAGRAM, LinkError
+from netcode.links.link import LinkError
 from netcode.links.relay import RelayLink
 from tests.support.needs import until
-from tests.support.relaying import GATE, PING, free_port, make_pass
+from tests.support.relaying import CHECKER, PING, LinkPair, free_port, make_pass, relay_at
 
 
 @pytest.fixture
@@ -27,71 +26,27 @@ def address():
     return "127.0.0.1", free_port()
 
 
-@contextmanager
-def relay_at(address):
-    stop = threading.Event()
-    thread = threading.Thread(target=Relay(address, GATE).run, args=(stop.is_set,))
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
-
-
-class Pair:
-    """Both links of a match, on a clock that gains a tenth of a second at each look."""
-
-    def __init__(self, address):
-        self.links = [RelayLink(address, make_pass(slot), "127.0.0.1") for slot in (0, 1)]
-        self._clock = itertools.count(0, 0.1)
-        self._serial = itertools.count()
-
-    def block_udp(self, slot):
-        self.links[slot]._udp.route.send = lambda message: None
-
-    def allow_udp(self, slot):
-        del self.links[slot]._udp.route.send
-
-    def exchange(self, *routes):
-        """Wait until a new datagram of the largest size has crossed each way, by these routes."""
-        datagram, reached = next(self._serial).to_bytes(MAX_DATAGRAM), set()
-
-        def crossed():
-            now = next(self._clock)
-            for link in self.links:
-                link.send(datagram)
-                if datagram in link.receive(now):
-                    reached.add(link)
-            return len(reached) == 2 and tuple(link.route for link in self.links) == routes
-
-        until(crossed, f"an exchange by {routes}")
-
-    def close(self):
-        for link in self.links:
-            link.close()
-
-
 @pytest.fixture
 def pair(address):
-    with closing(Pair(address)) as made:
+    links = [RelayLink(address, make_pass(slot), "127.0.0.1") for slot in (0, 1)]
+    with closing(LinkPair(links)) as made:
         yield made
 
 
 def test_a_player_moves_to_zeromq_while_udp_is_blocked_and_back_afterwards(address, pair):
     with relay_at(address):
         pair.exchange("udp", "udp")
-        pair.block_udp(0)
+        pair.block(0, "udp")
         pair.exchange("zmq", "udp")
-        pair.block_udp(1)
+        pair.block(1, "udp")
         pair.exchange("zmq", "zmq")
-        pair.allow_udp(0)
+        pair.block(0)
         pair.exchange("udp", "zmq")
         assert [len(link.sockets()) for link in pair.links] == [1, 2]
 
 
 def test_both_routes_recover_when_the_relay_restarts(address, pair):
-    pair.block_udp(1)
+    pair.block(1, "udp")
     for _ in range(2):
         with relay_at(address):
             pair.exchange("udp", "zmq")
@@ -100,7 +55,7 @@ def test_both_routes_recover_when_the_relay_restarts(address, pair):
 def test_a_link_recovers_when_its_address_changes(address, pair):
     with relay_at(address):
         pair.exchange("udp", "udp")
-        route = pair.links[0]._udp.route
+        route = pair.links[0]._ways[0].route
         with route.socket:
             route.socket = type(route)(address, "127.0.0.1").socket
         pair.exchange("udp", "udp")
@@ -136,7 +91,7 @@ def test_the_relay_hangs_up_on_junk_and_floods(address, pair, sent, monkeypatch)
         with suppress(ConnectionError):
             stranger.sendall(sent)
         assert hung_up(stranger)
-        pair.block_udp(0)
+        pair.block(0, "udp")
         pair.exchange("zmq", "udp")
 
 
@@ -159,23 +114,32 @@ def test_a_taken_port_is_a_sentence(address, taken):
     with socket.socket(type=taken) as squatter:
         squatter.bind(address)
         with pytest.raises(RelayError, match=f"cannot listen on 127.0.0.1 port {address[1]}"):
-            RelayProcess(address, GATE)
+            RelayProcess(address, CHECKER)
 
 
 def test_the_lobbys_relay_is_started_again_when_it_dies(address, pair):
-    with closing(RelayProcess(address, GATE)) as relay:
+    with closing(RelayProcess(address, CHECKER)) as relay:
         pair.exchange("udp", "udp")
         first = relay.pid
         os.kill(first, signal.SIGTERM)
         until(lambda: relay.pid != first)
         pair.exchange("udp", "udp")
-    assert not relay.alive
+    assert not psutil.pid_exists(relay.pid)
+
+
+def test_the_traceback_of_the_lobbys_relay_reaches_its_log(address, tmp_path, monkeypatch, caplog):
+    fault = "import zmq; zmq.Poller.poll = lambda *_: 1 / 0"
+    (tmp_path / "sitecustomize.py").write_text(fault, encoding="utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    with closing(RelayProcess(address, CHECKER)):
+        until(lambda: "relay: ZeroDivisionError: division by zero" in caplog.messages)
+    assert caplog.messages[0] == "relay: Traceback (most recent call last):"
 
 
 def test_the_lobbys_relay_does_not_outlive_a_killed_lobby(address, pytestconfig):
     script = (
-        "from tests.support.relaying import GATE; from lobby.relay.process import RelayProcess;"
-        f"print(RelayProcess({address}, GATE).pid, flush=True); input()"
+        "from tests.support.relaying import CHECKER; from lobby.relay.process import RelayProcess;"
+        f"print(RelayProcess({address}, CHECKER).pid, flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(
@@ -190,3 +154,21 @@ def test_the_lobbys_relay_does_not_outlive_a_killed_lobby(address, pytestconfig)
         return True
 
     assert until(ended)
+
+
+@pytest.mark.e2e
+def test_one_relay_joins_ipv6_to_ipv4_and_every_address_of_its_name_is_tried(network):
+    program = """
+from contextlib import closing
+from netcode.links import lookup
+from netcode.links.relay import RelayLink
+from tests.support.relaying import LinkPair, make_pass, relay_at
+lookup.resolve = {"six": ["fd00::dead", "::1"], "four": ["10.0.0.9", "127.0.0.1"]}.get
+links = [RelayLink((name, 9000), make_pass(slot)) for slot, name in enumerate(["six", "four"])]
+with relay_at(("::", 9000)), closing(LinkPair(links)) as pair:
+    for blocked, routes in ((), ("udp", "udp")), (("udp",), ("zmq", "zmq")):
+        pair.block(0, *blocked), pair.block(1, *blocked)
+        pair.exchange(*routes)
+        print(*(link.answering_address[0] for link in links))
+"""
+    assert network.lone_host().run(sys.executable, "-c", program) == "::1 127.0.0.1\n" * 2

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from netcode.framing import frame
 from netcode.links.folder import FolderLink
 from netcode.links.link import LinkError
 from netcode.links.tail import Tail
-from netcode.packing import pack
+from netcode.wire.framing import frame
+from netcode.wire.packing import pack
 from tests.support.needs import until
 
 KEY = bytes(32)
@@ -143,3 +143,24 @@ def test_a_stale_view_that_shows_the_file_shorter_repeats_nothing(tmp_path):
         path.write_bytes(contents)
         seen += tail.read(now)
     assert seen == [b"1", b"2", b"3"]
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [(errno.EPERM, "takes a new file, but cannot add to one"), (errno.ENOSPC, "Free some space")],
+)
+def test_a_mount_that_cannot_append_is_refused_for_its_real_cause(
+    tmp_path, monkeypatch, code, cause
+):
+    real_open = Path.open
+
+    def open_but_never_append(path, mode):
+        if "a" in mode:
+            raise OSError(code, os.strerror(code))
+        return real_open(path, mode)
+
+    with monkeypatch.context() as patch, pytest.raises(LinkError, match=cause) as refusal:
+        patch.setattr(Path, "open", open_but_never_append)
+        FolderLink(KEY, tmp_path)
+    assert "permission" not in str(refusal.value).replace(str(tmp_path), "")
+    assert list(tmp_path.iterdir()) == []

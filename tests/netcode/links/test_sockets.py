@@ -7,15 +7,18 @@ from contextlib import ExitStack, closing
 import pytest
 import zmq
 
-from netcode.keys import derive
+from netcode.crypto.keys import derive
 from netcode.links import reflection
-from netcode.links.interfaces import arrivals, udp_socket
+from netcode.links.interfaces import ANY_IPV6, arrivals, everywhere, interfaces, udp_socket
+from netcode.links.link import LinkError
+from netcode.links.options import LinkOptions
+from netcode.links.ports import peer_addresses
 from netcode.links.pubsub import REBUILD_SECONDS, PubSubLink
 from netcode.links.routes import MAX_ROUTES
 from netcode.links.udp import PROBE_DELAYS, UdpLink
 from netcode.links.zeromq import Sockets
-from netcode.preamble import OPEN
-from tests.support.needs import until
+from netcode.wire.datagrams import OPEN
+from tests.support.needs import need, until
 
 HOST = "127.0.0.1"
 KEY = bytes(32)
@@ -49,6 +52,32 @@ def test_one_side_dials_and_both_can_send(closed, kind):
     caller.dial((HOST, answerer.port), time.monotonic())
     carry(caller, answerer, b"out")
     carry(answerer, caller, b"back")
+
+
+@pytest.mark.parametrize("kind", [PubSubLink, UdpLink])
+def test_each_link_works_over_ipv6(closed, kind):
+    need(everywhere() == ANY_IPV6 and interfaces("::1"), "IPv6 on loopback")
+    caller, answerer = closed(kind(KEY, "::1", 0)), closed(kind(KEY, "::1", 0))
+    assert answerer.addresses() == [("::1", answerer.port)]
+    caller.dial(("::1", answerer.port), time.monotonic())
+    carry(caller, answerer, b"out")
+    carry(answerer, caller, b"back")
+
+
+def test_a_peer_of_the_other_family_is_explained():
+    with pytest.raises(LinkError) as refusal:
+        peer_addresses(LinkOptions(bind=HOST, peer=("::1", None)))
+    assert (
+        str(refusal.value)
+        == "Cannot dial ::1: it has only IPv6, and the game is bound to 127.0.0.1."
+    )
+
+
+def test_a_link_local_peer_needs_its_adapter():
+    need(everywhere() == ANY_IPV6, "IPv6")
+    with pytest.raises(LinkError, match="as in fe80::1%eth0"):
+        peer_addresses(LinkOptions(peer=("fe80::1", None)))
+    assert peer_addresses(LinkOptions(peer=("fe80::1%1", 5000))) == [("fe80::1%1", 5000)]
 
 
 def test_the_connection_id_is_the_topic(closed):
@@ -88,6 +117,19 @@ def test_a_dialled_route_that_an_oversized_frame_killed_is_rebuilt(closed):
     answerer.announce(bytes(100_000))
     until(lambda: caller.receive(time.monotonic()) is None or lost.poll(0))
     assert carry(answerer, caller, b"after", skew=2 * REBUILD_SECONDS) <= {b"before", b"after"}
+
+
+def test_a_route_that_falls_silent_is_dialled_anew_after_three_seconds(closed):
+    caller, answerer = closed(PubSubLink(KEY, HOST, 0)), closed(PubSubLink(KEY, HOST, 0))
+    caller.dial((HOST, answerer.port), 1)
+    until(lambda: answerer.receive(0) or answerer.announce(b"hello") or caller.receive(1))
+    answerer.close()
+    subscriber = caller.sockets()[-1]
+    until(lambda: not caller.receive(1) and not subscriber.poll(50))
+    caller.receive(3.9)
+    assert caller.sockets()[-1] is subscriber
+    caller.receive(4.1)
+    assert (subscriber.closed, len(caller.sockets())) == (True, 3)
 
 
 def test_a_flood_of_addresses_opens_only_so_many_sockets(closed):

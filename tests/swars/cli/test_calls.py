@@ -65,5 +65,5 @@ def test_help_and_a_headless_match_import_neither_arcade_nor_a_server():
         "import sys, json, swars.cli, swars.cli.commentary; print(json.dumps(list(sys.modules)))"
     )
     modules = json.loads(subprocess.check_output([sys.executable, "-c", script]))
-    assert "swars.client.lan" in modules
+    assert "swars.client.lan.driver" in modules
     assert not {"arcade", "pyglet", "textual", "fastapi", "sqlalchemy"} & set(modules)

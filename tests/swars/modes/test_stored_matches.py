@@ -2,7 +2,7 @@
 
 import pytest
 
-from swars.client.report import Report
+from swars.client.match.report import Report
 from tests.support.mode_samples import match_path
 
 ENDINGS = {

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from netcode.game import Command
-from swars.client.records import load_records
-from swars.client.request import Venue
-from swars.client.screens.page import Layout, Timeline
-from swars.client.snapshot import NetStatus, Phase, Quality, Rematch, Snapshot
+from swars.client.match.request import Venue
+from swars.client.match.snapshot import NetStatus, Phase, Quality, Rematch, Snapshot
+from swars.client.storage.records import load_records
+from swars.client.ui.page import PageLayout, ScoreTimeline
 from tests.support.screens import Player, moment
 
 DUEL = "classic-1.swars"
@@ -36,7 +36,7 @@ def test_every_click_between_two_frames_is_an_order_at_its_own_place():
         ((-5, 900), "space"),
         ((7, 8), "ctrl+left_click"),
     ]:
-        player.stack.pointer = place
+        player.stack.point_at(place)
         player.press(name)
     assert runner.calls == [
         Command("torpedo", (1, 3)),
@@ -48,7 +48,7 @@ def test_every_click_between_two_frames_is_an_order_at_its_own_place():
 def test_a_held_key_reaches_the_scene_until_it_is_let_go():
     player = Player()
     player.joins(moment("orbit-1.swars", 1))
-    player.stack.pointer = 640, 700
+    player.stack.point_at((640, 700))
     player.stack.press("shift")
     assert [line.dotted for line in player.page.arena.scene.lines] == [True]
     player.stack.release("shift")
@@ -57,7 +57,7 @@ def test_a_held_key_reaches_the_scene_until_it_is_let_go():
 
 def test_a_spectator_orders_nothing():
     player, playing = Player(), moment(DUEL, 100)
-    runner = player.joins(replace(playing, stage=replace(playing.stage, slot=None)), Venue.WATCH)
+    runner = player.joins(replace(playing, match=replace(playing.match, slot=None)), Venue.WATCH)
     player.press("left_click")
     assert runner.calls == []
     assert "Fire" not in player.text
@@ -96,8 +96,8 @@ def test_an_outage_is_explained_and_the_dead_link_is_not_called_good():
 
 
 def test_match_point_is_announced_when_it_comes(ended):
-    goal = ended.stage.scene((0, 0)).goal
-    tick = next(tick for tick, score in ended.stage.score_log if max(score) == goal - 1)
+    goal = ended.match.scene((0, 0)).goal
+    tick = next(tick for tick, score in ended.match.score_log if max(score) == goal - 1)
     for offset, announced in ((-1, False), (10, True)):
         player = Player()
         player.joins(moment(DUEL, tick + offset))
@@ -107,15 +107,15 @@ def test_match_point_is_announced_when_it_comes(ended):
 def test_the_result_waits_for_a_firing_hand_then_shows_figures_and_a_timeline(ended):
     player = Player()
     runner = player.joins(replace(ended, lines=("Rating 1512 (+12).",)))
-    assert player.page.layout is Layout.PLAY
+    assert player.page.layout is PageLayout.PLAY
     player.press("space", "left_click")
     assert runner.calls == []
     page = player.wait(1.5)
-    assert "Score | {} | {}\nShots | ".format(*ended.stage.score) in player.text
+    assert "Score | {} | {}\nShots | ".format(*ended.match.score) in player.text
     assert "Accuracy" in player.text
     assert "Rating 1512 (+12)." in player.text
-    timeline = next(widget for widget in page.widgets if isinstance(widget, Timeline))
-    assert tuple(sum(side == n for _, side in timeline.marks) for n in (0, 1)) == ended.stage.score
+    timeline = next(widget for widget in page.widgets if isinstance(widget, ScoreTimeline))
+    assert tuple(sum(side == n for _, side in timeline.marks) for n in (0, 1)) == ended.match.score
 
 
 def test_from_the_command_line_it_exits_five_seconds_after_the_result(ended):
@@ -131,7 +131,7 @@ def test_it_does_not_exit_from_the_menu_or_before_the_result_is_settled(ended):
     for snapshot, from_menu in ((ended, True), (replace(ended, report=None), False)):
         player = Player()
         player.joins(snapshot, from_menu=from_menu)
-        assert player.wait(60).layout is Layout.PANEL
+        assert player.wait(60).layout is PageLayout.PANEL
 
 
 def test_a_rematch_that_both_want_cancels_the_exit(ended):
@@ -159,7 +159,7 @@ def test_practice_gives_way_to_the_awaited_match_and_counts_for_nothing():
     assert player.page.notice == "Practice. Two in the queue."
     assert player.page.arena.names == ("Ada", "Computer (normal)")
     runner.snapshot = moment(DUEL, -180)
-    assert player.page.arena.match_id == runner.snapshot.stage.header.match_id
+    assert player.page.arena.match_id == runner.snapshot.match.header.match_id
     assert player.stack.last_match is None
 
 
@@ -169,23 +169,30 @@ def test_a_won_level_leads_to_the_next():
     assert player.wait(60).focus == "next"
     assert "Next level\nRetry\nExit" in player.text
     player.press("enter")
-    second = won.stage.mode.levels()[1]
+    second = won.match.mode.levels()[1]
     assert (
-        player.stack.top.runner.snapshot.stage.header.rules
+        player.stack.top.runner.snapshot.match.header.rules
         == replace(player.stack.profile.request(Venue.SOLO), mode="rodeo", level=second).rules()
     )
     player.stack.quit()
 
 
+def test_a_column_that_is_not_played_is_named_as_the_match_begins(tmp_path):
+    player, level = Player(), tmp_path / "mine.csv"
+    level.write_text("wave,drones,mood\n1,5,angry\n")
+    player.joins(moment("swarm-1.swars", -100), Venue.SOLO, mode="swarm", level=level)
+    assert player.page.notice == "mine.csv: not played: column C (mood)."
+
+
 def test_a_high_score_takes_three_initials():
     player, played = Player(), moment("swarm-1.swars")
     standard = player.stack.profile.request(Venue.SOLO, mode="swarm").rules()
-    header = replace(played.stage.header, rules=standard)
-    player.joins(replace(played, stage=replace(played.stage, header=header)), Venue.SOLO)
+    header = replace(played.match.header, rules=standard)
+    player.joins(replace(played, match=replace(played.match, header=header)), Venue.SOLO)
     assert player.wait(60).focus == "initials"
     player.type("q.rs7")
     scores = load_records().high_scores("swarm")
-    assert [(s.initials, s.score) for s in scores] == [("QRS", played.stage.score[0])]
+    assert [(s.initials, s.score) for s in scores] == [("QRS", played.match.score[0])]
     assert [hint.keys for hint in player.page.hints] == ["Esc"]
     player.press("enter")
     assert [hint.keys for hint in player.page.hints] == ["R", "Q / Esc"]

@@ -1,26 +1,24 @@
 """The menus start the matches that they say, and explain what they cannot."""
 
 import shutil
-from threading import Event
 
 import pytest
 
 from lobby.messages import Refusal, Standing
-from swars.client import online_account
-from swars.client.controls import Bindings, key_name
-from swars.client.nearby import NearbyGame
-from swars.client.records import load_records, record_match
-from swars.client.request import CannotPlay, Venue
-from swars.client.screens import lan, match
+from netcode.discovery.nearby import NearbyGame
+from swars.client.match.controls import Bindings, key_name
+from swars.client.match.request import CannotPlay, Venue
+from swars.client.online import account
+from swars.client.screens import lan, waiting
+from swars.client.screens.controls import ControlsScreen
 from swars.client.screens.leaderboard import LeaderboardScreen
-from swars.client.screens.online import AccountScreen, LogoutScreen, PasswordScreen
 from swars.client.screens.play import ComputerScreen, SoloScreen
 from swars.client.screens.practice import TutorialScreen
-from swars.client.screens.rebinding import ControlsScreen
 from swars.client.screens.records import RecordsScreen
 from swars.client.screens.replays import ReplaysScreen
 from swars.client.screens.title import TitleScreen
-from swars.client.settings import SettingsFile
+from swars.client.storage.records import load_records, record_match
+from swars.client.storage.settings import SettingsFile
 from swars.modes.classic import CLASSIC
 from swars.modes.registry import installed_modes
 from tests.support.screens import SAMPLES, Player, StillRunner, moment
@@ -33,11 +31,11 @@ def launched(monkeypatch):
     """The requests that the screens made. Each is refused, so nothing is opened."""
     requests = []
 
-    def refuse(request):
+    def refuse(request, connection=None):
         requests.append(request)
         raise CannotPlay("Not today.")
 
-    monkeypatch.setattr(match, "launch", refuse)
+    monkeypatch.setattr(waiting, "launch", refuse)
     return requests
 
 
@@ -105,7 +103,7 @@ def test_the_lan_list_joins_watches_or_asks_for_the_room_code(launched, monkeypa
         def __init__(self, bind, room):
             pass
 
-        def games(self):
+        def games(self, now):
             return [
                 NearbyGame("Ada", 0, "orbit", "127.0.0.2", 500, 0, busy=False, private=False),
                 NearbyGame("Bo", 0, "classic", "127.0.0.3", 600, 702, busy=True, private=False),
@@ -133,6 +131,16 @@ def test_the_lan_list_joins_watches_or_asks_for_the_room_code(launched, monkeypa
     ]
 
 
+@pytest.mark.parametrize(("typed", "peer"), [("::1", ("::1", None)), ("[::1]:500", ("::1", 500))])
+def test_the_address_may_be_of_ipv6(launched, monkeypatch, typed, peer):
+    monkeypatch.setattr(lan.LanScreen, "update", lambda _: None)  # It need not listen for games.
+    player = Player(lan.LanScreen)
+    player.click("address")
+    player.type(typed)
+    player.click("join")
+    assert [request.peer for request in launched] == [peer]
+
+
 def test_a_shared_folder_is_checked_and_remembered(launched, tmp_path):
     player, folder = Player(lan.FolderScreen), tmp_path / "Zoë's share"
     player.stack.type(f'"{folder}" ')
@@ -144,77 +152,13 @@ def test_a_shared_folder_is_checked_and_remembered(launched, tmp_path):
     assert SettingsFile().current.shared_folder == folder
 
 
-def test_sign_up_waits_without_blocking_and_marks_the_faulty_field(monkeypatch):
-    answer, asked = Event(), []
-
-    def register(*details, initials):
-        asked.append(details)
-        answer.wait(60)
-        raise Refusal("Too short.", field="password")
-
-    monkeypatch.setattr(online_account, "register", register)
-    player = Player(AccountScreen, lobby=LOBBY)
-    player.type("Ada")
-    player.press("enter")
-    player.type("quiet")
-    player.press("enter")
-    player.type("quiet")
-    player.click("submit", "submit")
-    assert player.page.busy
-    assert "quiet" not in player.text
-    answer.set()
-    player.reads("Password: \nToo short.\nOnce more: \n")
-    assert (player.page.focus, asked) == ("password", [(LOBBY, "Ada", "quiet")])
-    player.type("!")
-    assert "Too short." not in player.text
-
-
-@pytest.mark.parametrize(
-    ("screen", "call", "field"),
-    [(AccountScreen, "register", "password"), (PasswordScreen, "change_password", "new_password")],
-)
-def test_a_mistyped_new_password_is_never_sent(monkeypatch, screen, call, field):
-    sent = []
-
-    def refuse(*details, **options):
-        sent.append(details[-1])
-        raise Refusal("Not today.")
-
-    monkeypatch.setattr(online_account, call, refuse)
-    player = Player(screen, lobby=LOBBY)
-    for first, answer in (("odd wrods", "The two differ."), ("odd words", "Not today.")):
-        player.click(field)
-        player.type(first)
-        player.click("again")
-        player.type("odd words")
-        player.click("submit")
-        player.reads(answer)
-    assert sent == ["odd words"]
-
-
-@pytest.mark.parametrize("told", [True, False])
-def test_logging_out_says_whether_the_lobby_knows(monkeypatch, told):
-    monkeypatch.setattr(online_account, "log_out", lambda lobby: told)
-    player = Player(LogoutScreen, lobby=LOBBY)
-    player.reads("You are logged out")
-    assert ("could not be told" not in player.text) == told
-
-
-def test_the_enter_that_raises_an_error_does_not_wipe_it():
-    player = Player(AccountScreen)
-    player.click("initials")
-    player.press("enter")
-    player.stack.type("\r")
-    assert "Enter the invitation" in player.page.control("lobby").error
-
-
 def test_the_leaderboard_shows_a_board_or_why_not(monkeypatch):
     def leaderboard(lobby, mode):
         if mode != "ranked":
             raise Refusal("The lobby is down.", 503)
         return [Standing(1, 9, "Ada", "ADA", 1640, None, 7, 2, 0, provisional=True)]
 
-    monkeypatch.setattr(online_account, "leaderboard", leaderboard)
+    monkeypatch.setattr(account, "leaderboard", leaderboard)
     assert "Join one under Play" in Player(LeaderboardScreen).text
     player = Player(LeaderboardScreen, lobby=LOBBY)
     player.reads("1 | Ada | 1640? | 7 - 2")

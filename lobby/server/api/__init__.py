@@ -1,0 +1,1 @@
+"""What programs call: the HTTP routes, the WebSocket, and the limits on both."""

@@ -1,0 +1,1 @@
+"""Ratings, scores and ranks, and what anybody may read of players and matches."""

@@ -1,0 +1,1 @@
+"""What a host runs: the server itself, backups and moderation."""

@@ -1,0 +1,1 @@
+"""From a connected player, through the queue, to a match and its ticket."""

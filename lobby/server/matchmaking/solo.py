@@ -1,0 +1,32 @@
+"""A game alone, whose score is to go on a board."""
+
+import random
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from lobby.messages.terms import Terms
+from lobby.server.accounts.accounts import Account
+from lobby.server.db.tables import matches
+from lobby.server.match_state import Origin
+from lobby.server.matchmaking.matches import MatchPlan, arrange
+from lobby.server.matchmaking.pairing import WaitingPlayer
+from lobby.server.matchmaking.requests import Proposal
+from lobby.server.settings import LobbySettings, OfferedMode
+from netcode.header import rules_to_wire
+
+
+def arrange_solo(
+    connection: Connection, settings: LobbySettings, offer: OfferedMode, account: Account
+) -> bytes:
+    """Returns the packed header."""
+    rules, now = random.choice(offer.rules), settings.clock()
+    player = WaitingPlayer(
+        "", 0, now, account.id, b"", account.name, None, None, guest=account.guest
+    )
+    proposal = Proposal(Terms(rules.mode, rated=True), rules.version)
+    plan = MatchPlan((player,), rules_to_wire(rules), Origin.SOLO, proposal)
+    (match_id,) = arrange(connection, settings, [plan], now)
+    return bytes(
+        connection.execute(sa.select(matches.c.header).filter_by(id=match_id)).scalar_one()
+    )

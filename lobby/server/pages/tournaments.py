@@ -1,0 +1,82 @@
+"""A tournament's pages. Their one script only fetches the page again."""
+
+import hashlib
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+from fastapi import Request, Response
+
+from lobby.invitation import Attraction, Destination
+from lobby.messages.tournaments import GameLine, TournamentSummary
+from lobby.server.pages.joining import invitation_for
+from lobby.server.pages.rendering import HEADERS, Renderer, root_of
+from lobby.server.settings import LobbySettings
+from lobby.server.tournaments.formats.knockout import Tie
+from lobby.server.tournaments.views import NAME_WITHHELD, TournamentView
+
+MOST_GAMES = 300
+_POLICY = f"{HEADERS['Content-Security-Policy']}; script-src 'self'; connect-src 'self'"
+_BY_HASH = HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
+_LAST_ROUNDS = "Final", "Semi-finals", "Quarter-finals"
+
+
+class TournamentPages:
+    def __init__(self, settings: LobbySettings) -> None:
+        self._settings = settings
+        self._show = Renderer(settings)
+        self._style = Path(__file__).with_name("tournament.css").read_bytes()
+        self._script = Path(__file__).with_name("tournament.js").read_bytes()
+        self._version = hashlib.sha256(self._style + self._script).hexdigest()[:8]
+
+    def listing(self, summaries: Sequence[TournamentSummary]) -> Response:
+        return self._show.page("tournaments", summaries=summaries)
+
+    def tournament(self, view: TournamentView, request: Request) -> Response:
+        return self._page("tournament", view, request)
+
+    def projector(self, view: TournamentView, request: Request) -> Response:
+        return self._page("tournament_screen", view, request)
+
+    def style(self) -> Response:
+        return Response(self._style, 200, _BY_HASH, "text/css")
+
+    def script(self) -> Response:
+        return Response(self._script, 200, _BY_HASH, "text/javascript")
+
+    def _page(self, template: str, view: TournamentView, request: Request) -> Response:
+        summary, invitation = view.table.summary, invitation_for(request, self._settings)
+        website = self._settings.browser_url or (invitation and invitation.url())
+        page = self._show.page(
+            template,
+            200,
+            view=view,
+            summary=summary,
+            stages=_by_stage(view.table.games[-MOST_GAMES:]),
+            bracket=_by_round(view.bracket),
+            withheld=NAME_WITHHELD,
+            invitation=invitation,
+            link=invitation
+            and invitation.link_to(Destination(Attraction.TOURNAMENT, summary.code)),
+            website=website and website.removeprefix("http://"),
+            version=self._version,
+            root=root_of(request),
+        )
+        page.headers["Content-Security-Policy"] = _POLICY
+        return page
+
+
+def _by_stage(games: Sequence[GameLine]) -> list[tuple[str, list[GameLine]]]:
+    """The latest round first. An arena has no rounds, so its latest game comes first."""
+    in_order = sorted(games, key=lambda g: (not g.knockout, -g.round, g.number * (g.round or -1)))
+    return [(name, list(alike)) for name, alike in groupby(in_order, key=lambda game: game.stage)]
+
+
+def _by_round(ties: Sequence[Tie]) -> list[tuple[str, list[Tie]]]:
+    """The tie for third place stands below the final."""
+    rounds = []
+    for number, alike in groupby(ties, key=lambda tie: tie.round):
+        to_go = ties[-1].round - number
+        name = _LAST_ROUNDS[to_go] if to_go < len(_LAST_ROUNDS) else f"Last {2 << to_go}"
+        rounds.append((name, sorted(alike, key=lambda tie: tie.for_third)))
+    return rounds

@@ -1,0 +1,1 @@
+"""From signed commands to a result: intake, then ruling, then settlement."""

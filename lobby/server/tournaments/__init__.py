@@ -1,0 +1,1 @@
+"""Tournaments. Their state is in the database, and changes under Lock.QUEUE."""

@@ -1,0 +1,1 @@
+"""Keys, the handshake, sealed datagrams and signatures."""

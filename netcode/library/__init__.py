@@ -1,0 +1,1 @@
+"""What `import netcode` offers to a game of somebody else's: `connect`, `check` and `play_back`."""

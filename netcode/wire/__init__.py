@@ -1,0 +1,1 @@
+"""The bytes between two peers, and in files. docs/protocol.md defines them."""

@@ -1,0 +1,158 @@
+"""swars host, and swars lobby serve: where the lobby is handed the game's modes."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+from typer import Option
+
+import swars
+from lobby.invitation import DEFAULT_PORT, Invitation
+from lobby.messages import Refusal
+from lobby.messages.people import SignUp
+from lobby.messages.terms import USUAL_SECONDS
+from netcode.links.addresses import AddressError, parse_address, parse_host_and_port
+from netcode.links.interfaces import everywhere
+from swars.cli import room
+from swars.cli.lobby_folder import Data, Url, count, lobby_folder, opened_lobby
+from swars.cli.relay import listening_address
+from swars.client.match.request import Request, Venue
+
+if TYPE_CHECKING:
+    from lobby.server.settings import OfferedMode
+
+Parsed = TypeVar("Parsed")
+
+
+def _pem(meaning: str) -> Any:
+    return Option(help=meaning, metavar="FILE", exists=True, dir_okay=False)
+
+
+def serving_command(for_a_room: bool) -> Callable[..., None]:
+    """`swars host` and `swars lobby serve` take the same options, with other defaults."""
+
+    def serve(
+        bind: Annotated[
+            str, Option(metavar="ADDRESS", help=":: is every address, 0.0.0.0 every IPv4 one.")
+        ] = "::" if for_a_room else "127.0.0.1",
+        port: Annotated[int, count("The relay uses the next one up.", most=65534)] = DEFAULT_PORT,
+        host: Annotated[
+            str | None, Option(metavar="NAME", help="What players call this computer.")
+        ] = None,
+        public_url: Annotated[
+            str | None, Option(metavar="URL", help="The whole address that players use.")
+        ] = None,
+        data: Data = None,
+        database: Url = None,
+        certificate: Annotated[Path | None, _pem("Default: one that the lobby makes.")] = None,
+        key: Annotated[Path | None, _pem("The certificate's private key.")] = None,
+        pin: Annotated[Path | None, _pem("Name this certificate in the invitation.")] = None,
+        proxy: Annotated[
+            str | None, Option(metavar="ADDRESS", help="A reverse proxy to trust.")
+        ] = None,
+        relay: Annotated[
+            list[str] | None,
+            Option(metavar="HOST:PORT", help="Use this relay instead. Repeatable."),
+        ] = None,
+        guests: Annotated[bool, Option(help="Let players in with only a name.")] = for_a_room,
+        signup: Annotated[
+            SignUp, Option(help="Who may get a name, as a guest too.", case_sensitive=False)
+        ] = SignUp.OPEN,
+        title: Annotated[
+            str,
+            Option(metavar="TEXT", help="In the list of lobbies nearby.", hidden=not for_a_room),
+        ] = "",
+        ends_with_input: Annotated[bool, Option("--ends-with-input", hidden=True)] = False,
+        score_to: Annotated[int | None, count("Kills to win a rated match.", most=9999)] = None,
+        allow_bots: Annotated[bool, Option("--allow-bots", help="Rate --autopilot too.")] = False,
+        pair_cap: Annotated[int, count("Rated matches a day between two accounts.")] = 10,
+        report_wait: Annotated[int, count("For the second report.", "SECONDS")] = 60,
+        stall_limit: Annotated[int, count("Of stalling, to forfeit.", "SECONDS")] = 30,
+        max_players: Annotated[int, count("Connected to this node at once.")] = 25_000,
+        max_relayed: Annotated[int, count("Players relayed through this node's own port.")] = 240,
+    ) -> None:
+        if title and not for_a_room:
+            raise typer.BadParameter("only `swars host` announces a title.", param_hint="--title")
+        if ends_with_input:
+            room.end_with_input()
+        if for_a_room and bind == "::":
+            bind = everywhere()
+        if key and not certificate:
+            raise typer.BadParameter("--key needs --certificate.")
+        typed, bind = bind, listening_address(bind)
+        if not host and re.fullmatch(r"[^:]*[a-zA-Z][^:]*", typed):
+            host = typed
+        public = _read(Invitation.parse, public_url, "--public-url") if public_url else None
+        if host:
+            host, host_port = _read(parse_address, host, "--host")
+            if host_port:
+                raise typer.BadParameter(
+                    "give a port with --port or --public-url.", param_hint="--host"
+                )
+        for address in relay or ():
+            _read(parse_host_and_port, address, "--relay")
+        with opened_lobby(data, database, create=True) as opened:
+            from lobby.server.hosting import serving
+            from lobby.server.hosting.options import ServeOptions
+            from lobby.server.settings import LobbySettings
+            from swars.client.online.terms import results_of, rules_for
+            from swars.modes.registry import open_game
+
+            settings = LobbySettings(
+                offers(score_to),
+                open_game,
+                swars.__version__,
+                rules_for=rules_for,
+                results_of=results_of,
+                guests=guests,
+                signup=signup,
+                relays=tuple(relay or ()),
+                allow_bots=allow_bots,
+                pair_cap=pair_cap,
+                report_wait=report_wait,
+                stall_limit=stall_limit,
+                max_sockets=max_players,
+                max_relayed=max_relayed,
+            )
+            for_room = room.room_options(title, opened, settings) if for_a_room else None
+            options = ServeOptions(
+                bind, port, lobby_folder(data), host, certificate, key, proxy, public, pin, for_room
+            )
+            serving.serve(opened, settings, options, print)
+
+    return serve
+
+
+def _read(parse: Callable[[str], Parsed], text: str, option: str) -> Parsed:
+    try:
+        return parse(text)
+    except (AddressError, Refusal) as error:
+        raise typer.BadParameter(str(error), param_hint=option) from None
+
+
+def offers(score_to: int | None = None) -> "dict[str, OfferedMode]":
+    """Every installed mode that has a board, with the one that `--online` plays first."""
+    from lobby.server.settings import OfferedMode
+    from swars.client.online.terms import summary_of
+    from swars.modes import Board, RulesError, Setup
+    from swars.modes.registry import installed_modes
+
+    catalogue, main, offered = installed_modes(), Request(Venue.ONLINE).rules().mode, {}
+    problems = list(catalogue.problems)
+    for mode in sorted(catalogue.modes, key=lambda mode: mode.name != main):
+        if mode.board is Board.RATING:
+            levels: Sequence[str | None] = mode.levels() or (None,)
+            setups = [Setup(2, score_to, USUAL_SECONDS, level) for level in levels]
+        else:
+            setups = [Setup(1)] if mode.board is Board.SCORE else []
+        try:
+            if setups:
+                rules = tuple(map(mode.rules, setups))
+                offered[mode.name] = OfferedMode(rules, summary_of(mode, rules[0]))
+        except RulesError as error:
+            problems.append(f"The mode {mode.name} is not on offer. {error}")
+    for problem in problems:
+        print(problem)
+    return offered

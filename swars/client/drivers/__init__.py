@@ -1,0 +1,1 @@
+"""What runs a match. Each way to have one has a driver, and they share these parts."""

@@ -1,0 +1,89 @@
+"""Runs a match on its own thread, so that a slow or dragged window stalls nobody."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from queue import SimpleQueue
+from threading import Thread
+
+from netcode.game import Command
+from swars.client.drivers.driver import Driver
+from swars.client.match.report import AbortReason, Report
+from swars.client.match.snapshot import Phase, Snapshot
+from swars.client.storage.log import log_failure
+
+log = logging.getLogger(__name__)
+
+
+class Runner:
+    """A front end's handle on a match. Every method may be called from any thread."""
+
+    def __init__(self, driver: Driver) -> None:
+        self._driver = driver
+        self.snapshot = driver.update(time.perf_counter())
+        self._log_phase()
+        self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._leaving = False
+        self._thread = Thread(target=self._run, name="match", daemon=True)
+        self._thread.start()
+
+    @property
+    def running(self) -> bool:
+        """False once the match has failed, or `quit` has done its work."""
+        return self._thread.is_alive()
+
+    def order(self, command: Command) -> None:
+        self._calls.put(partial(self._driver.order, command))
+
+    def rematch(self) -> None:
+        self._calls.put(self._driver.rematch)
+
+    def greet(self, greeting: str) -> None:
+        self._calls.put(partial(self._driver.greet, greeting))
+
+    def pause(self, paused: bool) -> None:
+        self._calls.put(partial(self._driver.pause, paused))
+
+    def quit(self) -> None:
+        """Leave, forfeiting a match that is still on. Returns at once."""
+        self._calls.put(self._leave)
+
+    def finish(self) -> Snapshot:
+        """Leave, wait for that to be settled, and return the last snapshot, with its report."""
+        self.quit()
+        self._thread.join()
+        return self.snapshot
+
+    def _leave(self) -> None:
+        self._leaving = True
+        self._driver.quit()
+
+    def _log_phase(self) -> None:
+        # Not its lines, which may hold a room code.
+        ending = self.snapshot.outcome or self.snapshot.report
+        why = f" ({ending.reason})" if ending else ""
+        log.info("%s: %s%s", type(self._driver).__name__, self.snapshot.phase.name, why)
+
+    def _run(self) -> None:
+        try:
+            while self.snapshot.phase is not Phase.FAILED and not (
+                self._leaving and self.snapshot.report
+            ):
+                self._driver.wait(time.perf_counter())
+                while not self._calls.empty():
+                    self._calls.get()()
+                earlier = self.snapshot.phase
+                self.snapshot = self._driver.update(time.perf_counter())
+                if self.snapshot.phase is not earlier:
+                    self._log_phase()
+        except Exception as error:  # A plug-in's fault, or ours: the front end must hear of it.
+            line = log_failure(error, "The match")
+            report = Report.aborted(1, None, AbortReason.ERROR)
+            if view := self.snapshot.match:
+                player = (view.slot or 0) + 1
+                report = replace(report, player=player, mode=view.mode.name, score=view.score)
+            self.snapshot = Snapshot(Phase.FAILED, lines=(line,), report=report)
+        finally:
+            self._driver.close()

@@ -1,0 +1,75 @@
+"""Turns keys and clicks into a mode's commands.
+
+An input's name is a lower-case letter, digit or sign; `left_click`, `right_click`,
+`middle_click`, `ctrl+left_click`; or `space`, `shift`, `enter`, `escape`, `tab`, `shift+tab`,
+`backspace`, `ctrl+backspace`, `up`, `down`, `left`, `right`, `home`, `end`, `f1` to `f12`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from netcode.game import Command
+from swars.modes.mode import Control
+from swars.scene import Point
+
+BACK_KEYS = ("escape", "q")
+SWITCH_KEY = "f2"
+FULL_SCREEN_KEY = "f11"
+PAUSE_KEY = "p"
+REMATCH_KEY = "r"
+GREET_KEY = "g"
+MUTE_KEY = "m"
+RESERVED = (*BACK_KEYS, SWITCH_KEY, FULL_SCREEN_KEY)
+"""No control can take these."""
+
+_LATIN = dict(zip("йцукенгшщзфывапролдячсмить", "qwertyuiopasdfghjklzxcvbnm", strict=True))
+
+
+def key_name(character: str) -> str:
+    """The input for a typed character. A Cyrillic letter counts as the Latin one on its key."""
+    letter = character.lower()
+    return "space" if letter == " " else _LATIN.get(letter, letter)
+
+
+def is_click(name: str) -> bool:
+    return name.endswith("_click")
+
+
+def spoken(name: str) -> str:
+    """An input as the screens write it: `Ctrl+click`, `Space`, `F`."""
+    short = {"ctrl+left_click": "ctrl+click", "escape": "esc"}.get(name, name)
+    return short.replace("_", " ").capitalize()
+
+
+class Bindings:
+    """A mode's controls, under the inputs that the player chose for them, by action."""
+
+    def __init__(self, controls: Sequence[Control], chosen: Mapping[str, Sequence[str]]) -> None:
+        self.controls = tuple(controls)
+        self._bound = {name: c for c in controls if c.action not in chosen for name in c.inputs}
+        # What the player chose wins over another action's default.
+        self._bound |= {name: c for c in controls for name in chosen.get(c.action, ())}
+        for name in RESERVED:
+            self._bound.pop(name, None)
+
+    def __contains__(self, name: str) -> bool:
+        return self._control(name) is not None
+
+    def inputs(self, control: Control) -> tuple[str, ...]:
+        return tuple(name for name, bound in self._bound.items() if bound is control)
+
+    def spoken(self, control: Control) -> str:
+        return " / ".join(map(spoken, self.inputs(control))) or "Not bound"
+
+    def command(self, name: str, pointer: Point) -> Command | None:
+        control = self._control(name)
+        if control is None or control.command is None:
+            return None
+        return control.command(round(pointer[0]), round(pointer[1]))
+
+    def held(self, down: Iterable[str]) -> frozenset[str]:
+        """The actions that these inputs hold down."""
+        return frozenset(control.action for name in down if (control := self._control(name)))
+
+    def _control(self, name: str) -> Control | None:
+        # A Mac may report Ctrl+click as a right click with Ctrl down.
+        return self._bound.get(name) or self._bound.get(name.removeprefix("ctrl+"))

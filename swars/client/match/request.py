@@ -1,0 +1,91 @@
+"""What a player asked to play, whether on the command line or in the menu."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+from netcode.game import Rules
+from netcode.links.options import LinkOptions
+from netcode.wire.endpoints import ALL_LINKS, LinkKind
+from swars.modes.mode import Setup, Skill
+from swars.modes.registry import find_mode
+
+
+class Venue(Enum):
+    LAN = auto()
+    """Or a shared folder, or both."""
+    BOT = auto()
+    SOLO = auto()
+    ONLINE = auto()
+    WATCH = auto()
+
+
+@dataclass(frozen=True)
+class WatchChoice:
+    """What to watch at a lobby: one match, one player's matches, or else the best that is on."""
+
+    match: str = ""
+    """Its id, in hex."""
+    follow: str = ""
+    endless: bool = False
+    """After the best match, the next best."""
+
+    @property
+    def goes_on(self) -> bool:
+        return bool(self.follow) or self.endless
+
+
+@dataclass(frozen=True)
+class Request:
+    venue: Venue
+    name: str = ""
+    slot: int = 0
+    mode: str | None = None
+    """None: classic, or ranked online."""
+    score_to: int | None = None
+    time_limit: int | None = None
+    level: str | Path | None = None
+    opponent: Skill = Skill.NORMAL
+    """The computer's skill, at the BOT venue."""
+    autopilot: Skill | None = None
+    room: str = ""
+    peer: tuple[str, int | None] | None = None
+    bind: str | None = None
+    port: int | None = None
+    folder: Path | None = None
+    links: LinkKind = ALL_LINKS
+    lobby: str | None = None
+    wait: float | None = None
+    record: Path | None = None
+    trace: bool = False
+    challenge: str = ""
+    """Online: whom to challenge."""
+    accept: str = ""
+    """Online: whose challenge to wait for, and take."""
+    offer: bytes = b""
+    """With `accept`: this very challenge, and no other."""
+    best_of: int = 1
+    rated: bool = False
+    private: bool = False
+    """These three are for a challenge or a room."""
+    watching: WatchChoice | None = None
+    """To watch at a lobby, and not on the LAN."""
+    tournament: str = ""
+    """Online: the code of one to play in."""
+    rejoin_only: bool = False
+    """Online: return to an interrupted match, and queue for no other."""
+
+    @property
+    def link_options(self) -> LinkOptions:
+        return LinkOptions(self.slot, self.links, self.bind, self.port, self.peer, self.folder)
+
+    def rules(self, tell: Callable[[str], None] = lambda _: None) -> Rules:
+        """May raise RulesError. `tell` hears of anything in the level that is not played."""
+        mode = find_mode(self.mode or ("ranked" if self.venue is Venue.ONLINE else "classic"))
+        players = 1 if self.venue is Venue.SOLO else 2
+        return mode.rules(Setup(players, self.score_to, self.time_limit, self.level, tell))
+
+
+class CannotPlay(Exception):
+    """The message names the cause and the next step, for the player."""

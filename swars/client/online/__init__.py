@@ -1,0 +1,1 @@
+"""Matches through a lobby."""

@@ -1,0 +1,50 @@
+"""Between a mode's rules and a lobby's terms. A player and the lobby must agree on this."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from lobby.messages.terms import MAX_SECONDS, USUAL_SECONDS, Terms
+from netcode.game import Outcome, Result, Rules, RulesError
+from netcode.header import MAX_NAME
+from netcode.wire.packing import printable
+from swars.client.match.request import Request
+from swars.modes.mode import AnyMode, Board, Setup
+from swars.modes.registry import find_mode
+
+
+def rules_for(terms: Terms) -> Rules:
+    """For anybody's terms, so a level is never taken for a file. May raise RulesError."""
+    mode = find_mode(terms.mode)
+    if terms.level and terms.level not in mode.levels():
+        levels = ", ".join(mode.levels()) or "none"
+        raise RulesError(f"The mode {mode.name} has no level {terms.level}. It has: {levels}.")
+    seconds = terms.time_limit or _usual_seconds(mode)
+    return mode.rules(Setup(2, terms.score_to or None, seconds, terms.level or None))
+
+
+def results_of(mode: str, outcome: Outcome) -> tuple[Result, ...]:
+    return find_mode(mode).results(outcome)
+
+
+def summary_of(mode: AnyMode, rules: Rules) -> str:
+    """For a lobby's board: what the mode is, and the goal and the time that this lobby has set."""
+    goal, seconds = rules.options.get("score_to"), rules.options.get("time_limit")
+    if mode.board is not Board.RATING or not isinstance(goal, int):
+        return mode.summary
+    summary = f"{mode.summary} The first to {goal} wins"
+    if seconds and isinstance(seconds, int):
+        return f"{summary}, or the leader after {seconds // 60}:{seconds % 60:02}."
+    return f"{summary}."
+
+
+def proposal_of(request: Request) -> tuple[Terms, Rules]:
+    """What a challenge or a room asks for. May raise RulesError."""
+    mode = find_mode(request.mode or request.rules().mode)
+    rules = replace(request, time_limit=request.time_limit or _usual_seconds(mode)).rules()
+    level = printable(Path(request.level).stem.lower(), MAX_NAME) if request.level else ""
+    numbers = request.score_to or 0, request.time_limit or 0, request.best_of
+    return Terms(mode.name, level, *numbers, request.rated, request.private), rules
+
+
+def _usual_seconds(mode: AnyMode) -> int:
+    return USUAL_SECONDS if mode.board is Board.RATING else MAX_SECONDS

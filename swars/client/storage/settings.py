@@ -1,0 +1,234 @@
+"""A player's settings, in a TOML file that they may also edit by hand."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Callable, Mapping, MutableMapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from netcode.header import MAX_NAME
+from netcode.wire.packing import printable
+from swars.client.match.controls import RESERVED
+from swars.client.storage import typed_toml
+from swars.client.storage.files import cause, locked, read_at_most, replace_contents
+from swars.client.storage.home import settings_folder
+from swars.client.storage.typed_toml import BadLine, line_of
+
+VERSION = 1
+MAX_BYTES = 64 * 1024
+NAMED_INPUTS = (
+    *("left_click", "right_click", "middle_click", "ctrl+left_click", "space", "shift", "enter"),
+    *("tab", "backspace", "home", "end", "up", "down", "left", "right"),
+)
+HEADING = f"""\
+# SWARS settings. Edit them here or in the game, which keeps your comments.
+version = {VERSION}
+"""
+
+
+@dataclass(frozen=True)
+class Settings:
+    name: str = ""
+    initials: str = ""
+    shared_folder: Path | None = None
+    volume: int = 70
+    """From 0 to 100."""
+    mute: bool = False
+    reduced_motion: bool = False
+    full_screen: bool = False
+    tutorial_seen: bool = False
+    keys: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By action, the inputs that replace a `Control`'s own."""
+
+
+class SettingsFile:
+    """Never raises over the file: `current` is always playable, and `problem` says the rest."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or settings_folder() / "settings.toml"
+        self.current = Settings()
+        self.problem: str | None = None
+        try:
+            self.current, faults = _settings_in(self._document()[0])
+            if faults:
+                raise faults[0]
+        except BadLine as fault:
+            self._complain(fault)
+        except OSError as error:
+            self.problem = f"Cannot read {self.path}: {cause(error)}. Using the defaults."
+
+    def change(self, **values: Any) -> None:
+        """Apply at once, and save if that harms nothing. ValueError gives a bad value's reason."""
+        plain = {name: _plain(value) for name, value in values.items()}
+        checked = {name: _CHECKS[name](value) for name, value in plain.items()}
+        self.current = replace(self.current, **checked)
+        try:
+            with locked(self.path):
+                self._save({name: _plain(value) for name, value in checked.items()})
+            self.problem = None
+        except BadLine as fault:
+            self._complain(fault)
+        except OSError as error:
+            self.problem = f"Cannot save {self.path}: {cause(error)}. Changes last until you quit."
+
+    def _document(self) -> tuple[tomlkit.TOMLDocument, str]:
+        """The file as it is now, and its line end."""
+        data = read_at_most(self.path, MAX_BYTES) or HEADING.encode()
+        return typed_toml.parse(data), "\r\n" if b"\r" in data else "\n"
+
+    def _save(self, values: Mapping[str, Any]) -> None:
+        # Read again, since an editor or another copy of the game may have been at the file.
+        document, line_end = self._document()
+        if faults := _settings_in(document)[1]:
+            raise faults[0]
+        _update(document, values)
+        replace_contents(self.path, document.as_string().replace("\n", line_end).encode())
+
+    def _complain(self, fault: BadLine) -> None:
+        self.problem = f"{self.path}, {fault}. No setting is saved until that is mended."
+
+
+def _initials(value: object) -> str:
+    initials = unicodedata.normalize("NFKC", _text(value)).upper()
+    if len(initials) > 3 or not all(letter.isalnum() for letter in initials):
+        raise ValueError("must be up to three letters or digits")
+    return initials
+
+
+def _settings_in(document: tomlkit.TOMLDocument) -> tuple[Settings, list[BadLine]]:
+    """Every good value, and a fault for each of the others."""
+    values: dict[str, Any] = {}
+    faults = []
+    for key, value in document.unwrap().items():
+        name = _normal(key)
+        try:
+            if name in values:
+                raise ValueError("is set twice")
+            if name not in _CHECKS:
+                near = difflib.get_close_matches(name, _CHECKS, 1)
+                raise ValueError("is not a setting" + (f" (perhaps {near[0]})" if near else ""))
+            values[name] = _CHECKS[name](value)
+        except ValueError as error:
+            where = error.action if isinstance(error, _BadBinding) else key
+            fault = BadLine(line_of(document, where), f"{printable(where, 40)} {error}")
+            if name == "version":
+                return Settings(), [fault]
+            faults.append(fault)
+    values.pop("version", None)
+    return Settings(**values), faults
+
+
+def _update(table: MutableMapping[str, Any], values: Mapping[str, Any]) -> None:
+    """Set values under the spelling that the file already has, which keeps their comments."""
+    spelt = {_normal(key): key for key in table}
+    for name, value in values.items():
+        key = spelt.get(name, name)
+        if isinstance(value, dict) and key in table:
+            for gone in [action for action in table[key] if _normal(action) not in value]:
+                del table[key][gone]
+            _update(table[key], value)
+        else:
+            table[key] = value
+
+
+def _plain(value: object) -> object:
+    match value:
+        case None:
+            return ""
+        case Path():
+            return str(value)
+        case Mapping():
+            return {action: list(inputs) for action, inputs in value.items()}
+    return value
+
+
+def _normal(word: str) -> str:
+    return re.sub(r"(?<=\w)[ -](?=\w)", "_", word.strip().lower())
+
+
+def _version(value: object) -> int:
+    if type(value) is not int or value < 1:
+        raise ValueError(f"must be {VERSION}, without quotes")
+    if value > VERSION:
+        raise ValueError(f"{value} is newer than this SWARS, which reads {VERSION}; upgrade SWARS")
+    return value
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError("must be text in quotes")
+    return unicodedata.normalize("NFC", value).strip()
+
+
+def _name(value: object) -> str:
+    if len(name := _text(value)) > MAX_NAME:
+        raise ValueError(f"must be at most {MAX_NAME} characters")
+    return printable(name, MAX_NAME)
+
+
+def _folder(value: object) -> Path | None:
+    if not isinstance(value, str) or any(unicodedata.category(c) in ("Cc", "Cs") for c in value):
+        raise ValueError("must be a path in single quotes, such as 'D:\\games'")
+    try:
+        return Path(value.strip()).expanduser() if value.strip() else None
+    except RuntimeError:
+        raise ValueError("names a home folder that does not exist") from None
+
+
+def _volume(value: object) -> int:
+    if type(value) is not int or not 0 <= value <= 100:
+        raise ValueError("must be a whole number from 0 to 100, without quotes")
+    return value
+
+
+def _switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("must be true or false, without quotes")
+    return value
+
+
+class _BadBinding(ValueError):
+    def __init__(self, action: str, reason: str) -> None:
+        super().__init__(reason)
+        self.action = action
+
+
+def _keys(value: object) -> dict[str, tuple[str, ...]]:
+    if not isinstance(value, dict):
+        raise ValueError("must be a table, headed [keys]")
+    keys = {}
+    for action, inputs in value.items():
+        if _normal(action) in _CHECKS:
+            raise _BadBinding(action, "must stand above [keys]")
+        listed = inputs if isinstance(inputs, list) else [inputs]
+        keys[_normal(action)] = tuple(_input(action, each) for each in listed)
+    return keys
+
+
+def _input(action: str, value: object) -> str:
+    if isinstance(value, str):
+        name = _normal(re.sub(r"\s*\+\s*", "+", value))
+        if name in RESERVED:
+            raise _BadBinding(action, f"cannot take {name}, which the game itself uses")
+        one_key = re.fullmatch(r"(ctrl\+|shift\+)?(\S|f[1-9]|f1[0-2]|tab|backspace)", name)
+        if name in NAMED_INPUTS or (one_key and name.isprintable()):
+            return name
+    raise _BadBinding(action, f"takes a letter or one of {', '.join(NAMED_INPUTS)}, in quotes")
+
+
+_CHECKS: dict[str, Callable[[object], Any]] = {
+    "version": _version,
+    "name": _name,
+    "initials": _initials,
+    "shared_folder": _folder,
+    "volume": _volume,
+    "mute": _switch,
+    "reduced_motion": _switch,
+    "full_screen": _switch,
+    "tutorial_seen": _switch,
+    "keys": _keys,
+}

@@ -1,0 +1,222 @@
+"""The window itself: its events go to the stack, and the stack's pages come back to be drawn."""
+
+import sys
+import time
+from contextlib import nullcontext, suppress
+
+import arcade
+import pyglet
+from pyglet.window import key, mouse
+
+from swars.client.match.controls import key_name
+from swars.client.ui.events import NewEvents
+from swars.client.ui.page import Page, PageLayout, ScoreTimeline
+from swars.client.ui.stack import Stack
+from swars.resources import ASSETS
+from swars.scene import FIELD_HEIGHT, FIELD_WIDTH
+from swars.window.keys import button_input, is_paste, key_input
+from swars.window.letterbox import Letterbox
+from swars.window.macos_quit import instead_of_terminating
+from swars.window.pacing import SLOWEST_SECONDS, FramePacer
+from swars.window.pages import WindowPageView
+from swars.window.painter import Painter
+from swars.window.pyglet_versions import gl, size_to_ask_for
+from swars.window.sound_cues import cues
+from swars.window.sound_player import SoundPlayer
+from swars.window.widgets import Target
+
+_NEVER = 3600.0
+
+
+class GameWindow(arcade.Window):
+    def __init__(self, stack: Stack) -> None:
+        self._stack = stack
+        width, height = _first_size()
+        # Frames are paced here, not by arcade. Its antialiasing would cost software GL a whole
+        # frame's time, and sprites have soft edges already.
+        super().__init__(
+            width,
+            height,
+            "SWARS",
+            resizable=True,
+            antialiasing=False,
+            vsync=True,
+            update_rate=_NEVER,
+            draw_rate=_NEVER,
+            enable_polling=False,
+        )
+        self.set_icon(pyglet.image.load(str(ASSETS / "sprites" / "ship-red.png")))
+        self._painter = Painter(self.ctx)
+        self._pages = WindowPageView(self._painter)
+        self._pacer = FramePacer(self._refresh_rate())
+        self._sound_player = SoundPlayer()
+        self._new_events = NewEvents()
+        self._page = Page(PageLayout.BOOT)
+        self._drawn_at = time.perf_counter()
+        self._names_down: dict[int, str] = {}
+        self._key_was_named = False
+        self._minimised = False
+
+    @property
+    def targets(self) -> list[Target]:
+        """Where the controls of the last frame are."""
+        return self._pages.targets
+
+    def run_until_done(self) -> None:
+        pyglet.clock.schedule_once(self._next_frame, 0)
+        try:
+            with (
+                instead_of_terminating(self.on_close) if sys.platform == "darwin" else nullcontext()
+            ):
+                pyglet.app.run(None)
+        finally:
+            pyglet.clock.unschedule(self._next_frame)
+            pyglet.clock.unschedule(self._dispatch_frame)
+            self.close()
+
+    def show_page(self, page: Page) -> None:
+        """Draw and sound one frame."""
+        now, settings = time.perf_counter(), self._stack.profile.settings
+        seconds, self._drawn_at = min(now - self._drawn_at, SLOWEST_SECONDS), now
+        before, self._page = self._page, page
+        events = self._new_events.of(page.arena) if page.arena else []
+        if not self._minimised:
+            self.switch_to()
+            box = self._begin_picture()
+            self._painter.begin(box.scale)
+            self._pages.draw(page, events, now, seconds, settings.reduced_motion)
+            self.flip()
+        for cue in cues(before, page, events):
+            self._sound_player.play(cue, 0 if settings.mute else settings.volume)
+        if (aiming := _is_aiming(page)) != _is_aiming(before):
+            cursor = self.get_system_mouse_cursor(self.CURSOR_CROSSHAIR) if aiming else None
+            self.set_mouse_cursor(cursor)
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        self._wake()
+        name = key_input(symbol, modifiers)
+        self._key_was_named = name is not None
+        if is_paste(symbol, modifiers):
+            self._stack.type(self.get_clipboard_text().strip())
+        elif name:
+            self._names_down[symbol] = name
+            self._stack.press(name)
+        elif symbol == key.BACKSPACE and modifiers & key.MOD_CTRL:
+            self._tap("ctrl+backspace")
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._stack.release(self._names_down.pop(symbol, ""))
+
+    def on_text(self, text: str) -> None:
+        if not self._key_was_named and text.isprintable():
+            self._key_was_named = True
+            self._tap(key_name(text))
+        self._stack.type(text)
+
+    def on_text_motion(self, motion: int) -> None:
+        """Unlike a key press, this repeats while the key is held."""
+        if motion == key.MOTION_BACKSPACE:
+            self._tap("backspace")
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        if target := self._point(x, y):
+            self._stack.hover(target.key)
+
+    def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
+        target = self._point(x, y)
+        if (
+            target
+            and buttons & mouse.LEFT
+            and isinstance(self._page.control(target.key), ScoreTimeline)
+        ):
+            self._stack.click(target.key, target.across(self._stack.pointer))
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        target, name = self._point(x, y), button_input(button, modifiers)
+        if target and name == "left_click":
+            self._stack.click(target.key, target.across(self._stack.pointer))
+        elif name:
+            self._names_down[-button] = name
+            self._stack.press(name)
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._stack.release(self._names_down.pop(-button, ""))
+
+    def on_deactivate(self) -> None:
+        self._stack.release_all()
+
+    def on_hide(self) -> None:
+        self._minimised = True
+
+    def on_show(self) -> None:
+        self._minimised = False
+
+    def on_close(self) -> None:
+        self._stack.interrupt()
+        self._wake()
+
+    def draw(self, dt: float) -> None:
+        """Some systems ask for a frame while the window is being resized."""
+        self.show_page(self._page)
+
+    def _next_frame(self, _: float) -> None:
+        began, cpu = time.perf_counter(), time.process_time()
+        page = self._stack.frame()
+        if page is None or not self._stack.showing:
+            pyglet.app.exit()
+            return
+        # X11 makes a new window, which would miss a key's release and so ignore its next press.
+        if self._stack.profile.settings.full_screen != self.fullscreen and not self._stack.down:
+            self.set_fullscreen(not self.fullscreen)
+        if copied := self._stack.take_copied():
+            self.set_clipboard_text(copied)
+            self._stack.notify("Copied.")
+        self.show_page(page)
+        now = time.perf_counter()
+        interval = self._pacer.interval(page, now, time.process_time() - cpu)
+        # The clock counts from the start of this call.
+        pyglet.clock.schedule_once(self._next_frame, max(interval, now - began + 0.0005))
+
+    def _begin_picture(self) -> Letterbox:
+        size = self.get_framebuffer_size()
+        box = Letterbox.within(*size)
+        gl.glDisable(gl.GL_SCISSOR_TEST)
+        if (box.width, box.height) != size:
+            gl.glClearColor(0, 0, 0, 1)
+            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        gl.glViewport(box.left, box.bottom, box.width, box.height)
+        return box
+
+    def _point(self, x: int, y: int) -> Target | None:
+        self._wake()
+        self._stack.point_at(Letterbox.within(*self.get_framebuffer_size()).to_field(x, y))
+        return next((t for t in self.targets if t.box.holds(self._stack.pointer)), None)
+
+    def _tap(self, name: str) -> None:
+        self._stack.press(name)
+        self._stack.release(name)
+
+    def _wake(self) -> None:
+        if self._pacer.touch(time.perf_counter()):
+            pyglet.clock.unschedule(self._next_frame)
+            pyglet.clock.schedule_once(self._next_frame, 0)
+
+    def _refresh_rate(self) -> float:
+        with suppress(Exception):  # Not every system can say.
+            if 48 <= (rate := float(self.screen.get_mode().rate)) <= 500:
+                return rate
+        return 60
+
+
+def _is_aiming(page: Page) -> bool:
+    return page.layout is PageLayout.PLAY and not page.widgets
+
+
+def _first_size() -> tuple[int, int]:
+    """The field's own size, or less on a screen with no room for that and a title bar."""
+    screen = pyglet.display.get_display().get_default_screen()
+    # macOS measures its screens in the same points as windows; the others, in pixels.
+    pixels = 1 if sys.platform == "darwin" else screen.get_scale()
+    room = screen.width / FIELD_WIDTH, (screen.height - 80) / FIELD_HEIGHT
+    scale = min(1, min(room) / pixels)
+    return size_to_ask_for(screen, FIELD_WIDTH * scale, FIELD_HEIGHT * scale)

@@ -1,0 +1,23 @@
+"""What the match thread leaves in the log."""
+
+import logging
+
+from swars.client.drivers.local import LocalDriver
+from swars.client.drivers.runner import Runner
+from swars.client.match.request import Request, Venue
+from swars.client.storage.log import log_path
+
+
+def test_each_change_of_phase_is_logged(caplog):
+    caplog.set_level(logging.INFO, "swars")
+    Runner(LocalDriver(Request(Venue.BOT))).finish()
+    assert caplog.messages == ["LocalDriver: COUNTDOWN", "LocalDriver: ENDED (quit)"]
+
+
+def test_an_exception_in_a_match_is_kept_in_the_file_that_the_player_is_told_of():
+    driver = LocalDriver(Request(Venue.BOT))
+    driver.wait = lambda now: 1 / 0
+    last = Runner(driver).finish()
+    assert (last.report.mode, last.report.reason) == ("classic", "error")
+    assert str(log_path()) in last.lines[0]
+    assert "driver.wait = lambda now: 1 / 0" in log_path().read_text()

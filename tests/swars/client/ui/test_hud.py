@@ -1,0 +1,108 @@
+"""The head-up display, which every front end draws from one description."""
+
+import json
+from dataclasses import asdict, replace
+
+import pytest
+
+from swars.client.match.snapshot import NetStatus, Quality
+from swars.client.ui.hud import Hud, HudClock, HudConnection, HudGauge, HudPlayer, Pips, hud_of
+from swars.client.ui.page import Arena, Button, Hint, Page, PageLayout
+from swars.scene import NEUTRAL, Gauge, Scene
+from tests.support.screens import Player, moment
+
+FIRE = Hint(("left_click", "space"), "Fire")
+
+
+def playing(tick=600, score=(3, 7), slot=0, net=None, **scene):
+    arena = Arena(b"", Scene(**scene), tick, None, slot, ("Ada", "Bob"), score, net)
+    return Page(PageLayout.PLAY, arena=arena, hints=(FIRE,))
+
+
+def test_a_rated_duel_is_described_whole():
+    rounds = Gauge("rounds", 6, 6, 0), Gauge("rounds", 1, 6, 1)
+    net = NetStatus(48, Quality.FAIR, "zmq")
+    assert hud_of(playing(slot=1, net=net, gauges=rounds, goal=10, seconds_left=591)) == Hud(
+        players=(
+            HudPlayer(
+                0, "Ada", "3", False, Pips(3, 10), (HudGauge("rounds", 0, "6/6", Pips(6, 6)),)
+            ),
+            HudPlayer(
+                1, "Bob", "7", True, Pips(7, 10), (HudGauge("rounds", 1, "1/6", Pips(1, 6)),)
+            ),
+        ),
+        shared_gauges=(),
+        clock=HudClock("9:51", urgent=False),
+        goal="First to 10",
+        match_point="",
+        connection=HudConnection(Quality.FAIR, Pips(2, 3), "zmq  ·  48 ms  ·  fair", "48 ms zmq"),
+        own_ship_label="",
+        hints_as_card=False,
+        hint_opacity=1,
+    )
+
+
+def test_a_menu_has_none():
+    assert hud_of(Page(PageLayout.TITLE)) is None
+
+
+def test_a_game_for_one_has_a_goal_and_a_spectator_has_no_side():
+    alone = hud_of(playing(score=(1,), goal=2))
+    assert ([player.name for player in alone.players], alone.goal) == (["Ada"], "Goal 2")
+    assert [player.mine for player in hud_of(playing(slot=None)).players] == [False, False]
+
+
+@pytest.mark.parametrize(
+    ("goal", "progress"), [(None, None), (1, None), (2, Pips(2, 2)), (15, Pips(3, 15)), (16, None)]
+)
+def test_progress_is_counted_in_pips_only_toward_a_small_goal(goal, progress):
+    assert hud_of(playing(goal=goal)).players[0].progress == progress
+
+
+@pytest.mark.parametrize(
+    ("value", "most", "pips"),
+    [(0, 15, Pips(0, 15)), (-1, 3, Pips(0, 3)), (2, 16, None), (4, 3, None)],
+)
+def test_a_gauge_that_pips_cannot_show_has_only_figures(value, most, pips):
+    hud = hud_of(playing(gauges=(Gauge("fuel", value, most),)))
+    assert hud.shared_gauges == (HudGauge("fuel", NEUTRAL, f"{value}/{most}", pips),)
+    assert [player.gauges for player in hud.players] == [(), ()]
+
+
+def test_the_clock_is_urgent_for_its_last_ten_seconds():
+    assert [hud_of(playing(seconds_left=left)).clock for left in (None, 11, 10, 0)] == [
+        None,
+        HudClock("0:11", False),
+        HudClock("0:10", True),
+        HudClock("0:00", True),
+    ]
+
+
+def test_hints_are_a_card_in_the_countdown_and_fade_in_the_twentieth_second():
+    huds = [hud_of(playing(tick)) for tick in (-1, 0, 1140, 1170, 1200, 5000)]
+    assert [hud.hints_as_card for hud in huds] == [True, *[False] * 5]
+    assert [hud.hint_opacity for hud in huds] == [1, 1, 1, 0.5, 0, 0]
+    with_buttons = replace(playing(5000), widgets=(Button("play", "Play", print),))
+    assert hud_of(with_buttons).hint_opacity == 1
+
+
+def test_my_ship_is_named_at_the_start():
+    assert [hud_of(playing(tick)).own_ship_label for tick in (-180, 89, 90)] == ["YOU", "YOU", ""]
+
+
+def test_a_match_point_reaches_it_from_a_real_match():
+    log = moment("classic-1.swars").match.score_log
+    tick = next(tick for tick, score in log if max(score) == 4)
+    for when, caption in ((tick - 1, ""), (tick, "MATCH POINT")):
+        player = Player()
+        player.joins(moment("classic-1.swars", when))
+        assert hud_of(player.page).match_point == caption
+
+
+@pytest.mark.parametrize("mode", ["classic", "ranked", "orbit", "rodeo", "swarm"])
+def test_it_is_plain_data_that_could_leave_python(mode):
+    player = Player()
+    player.joins(moment(f"{mode}-1.swars", 100, net=NetStatus(5, Quality.GOOD, "udp")))
+    sent = json.loads(json.dumps(asdict(hud_of(player.page)), default=lambda enum: enum.value))
+    assert [each["name"] for each in sent["players"]] == ["Red", "Yellow"]
+    assert sent["connection"]["quality"] == "good"
