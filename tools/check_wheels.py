@@ -15,6 +15,7 @@ from packaging.specifiers import SpecifierSet
 from uv import find_uv_bin
 
 PYPROJECT = Path(__file__).parents[1] / "pyproject.toml"
+UV = find_uv_bin()  # Before any thread: the sysconfig of Python 3.11 fills its table with no lock.
 PLATFORMS = (
     "x86_64-manylinux_2_28",
     "aarch64-manylinux_2_28",
@@ -34,7 +35,7 @@ def admitted_pythons() -> list[str]:
 def problem(python: str, platform: str, extra: tuple[str, ...]) -> str | None:
     def resolve(*arguments: str, pins: str | None = None) -> str:
         target = "--python", sys.executable, "--python-version", python
-        command = find_uv_bin(), "pip", "compile", *target, "--python-platform", platform
+        command = UV, "pip", "compile", *target, "--python-platform", platform
         options = "--no-header", "--no-annotate", *arguments
         done = subprocess.run(
             [*command, *options], input=pins, capture_output=True, text=True, check=True
