@@ -56,7 +56,7 @@ games = Table(
     Column("second_id", ForeignKey("accounts.id")),  # Null for a bye.
     Column("match_id", LargeBinary, index=True),  # The latest, which may have been forgotten.
     Column("playing", Boolean, nullable=False, server_default=false()),  # That match is on.
-    Column("failures", Integer, nullable=False, server_default="0"),  # Matches with no result.
+    Column("failures", Integer, nullable=False, server_default="0"),  # Tries with no result.
     Column("due", Double, nullable=False),  # To be ready by or, while playing, to be over by.
     Column("result", one_of(GameResult)),
     Column("decided", Double),

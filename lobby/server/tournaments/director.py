@@ -39,20 +39,21 @@ class TournamentDirector:
         while True:
             settings = replace(self._settings, relays=self._usable_relays())
             try:
-                await asyncio.to_thread(self._step, settings, bool(await self._relay_problem()))
+                await asyncio.to_thread(self.step, settings, bool(await self._relay_problem()))
             except Unavailable:
                 pass  # The matchmaker logs that, and everybody gets their time again.
             except Exception:
                 log.exception("the tournaments could not be looked at")
             await asyncio.sleep(STEP_SECONDS)
 
-    def _step(self, settings: LobbySettings, relay_down: bool) -> None:
+    def step(self, settings: LobbySettings, relay_down: bool) -> None:
         t, now = tournaments.c, settings.clock()
         at_rest = t.state.in_((TournamentState.OPEN, TournamentState.PAUSED))
         with self._database.read() as connection:
-            running = connection.scalars(
-                sa.select(t.code).where(t.state == TournamentState.RUNNING)
-            ).all()
+            on = sa.select(t.code).where(t.state == TournamentState.RUNNING)
+            running = connection.scalars(on.where(~driving.is_idle(now))).all()
+            unnoted = driving.is_idle(now) & (t.driven < now - driving.NOTED_EVERY)
+            idle = connection.scalar(on.where(unnoted).limit(1))
             lapsed = connection.scalar(
                 sa.select(t.code).where(at_rest, t.driven < now - LAPSES_AFTER).limit(1)
             )
@@ -61,8 +62,9 @@ class TournamentDirector:
             )
         for code in running:
             self._drive(settings, code, relay_down)
-        if lapsed or in_vain:
+        if idle or lapsed or in_vain:
             with self._database.write(Lock.QUEUE) as connection:
+                connection.execute(tournaments.update().where(unnoted).values(driven=now))
                 if lapsed:
                     organising.finish(connection, store.find(connection, lapsed), now)
                 driving.dismiss_those_waiting_in_vain(connection)

@@ -41,6 +41,18 @@ WAITS_IN_VAIN = sa.and_(
 """Of a row of the queue."""
 
 
+def is_idle(now: float) -> sa.ColumnElement[bool]:
+    """Of a row of tournaments: an arena with no game open and no two to pair. It needs no step."""
+    t = tournaments.c
+    crowded = sa.select(queue.c.pool).where(_WAITS_FOR_A_GAME).group_by(queue.c.pool)
+    return sa.and_(
+        *(t.state == TournamentState.RUNNING, t.driven > now - DOWNTIME),
+        *(t.ends.is_not(None), t.ends > now),
+        ~sa.exists().where(games.c.code == t.code, games.c.decided.is_(None)),
+        t.code.not_in(crowded.having(sa.func.count() > 1)),
+    )
+
+
 def drive(
     connection: Connection, settings: LobbySettings, code: str, relay_down: bool = False
 ) -> None:

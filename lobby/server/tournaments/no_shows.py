@@ -6,6 +6,7 @@ no-show, so nobody has to guess whose fault the match was.
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import compress
 from typing import Any
 
 import sqlalchemy as sa
@@ -21,7 +22,8 @@ from lobby.server.tournaments import store
 from lobby.server.tournaments.store import Participant, Tournament
 
 MAX_FAILURES = 4
-"""Matches with no result, after which a game is given up as unplayed."""
+"""Matches with no result and waits for the room, after which a game is given up as unplayed."""
+FEWEST_IN_AN_OUTAGE = 3
 JUST_LEFT = 10
 """Seconds from a match in which its player is not yet expected to be ready."""
 _AGAINST = {
@@ -29,6 +31,7 @@ _AGAINST = {
     (True, False): GameResult.SECOND_BY_FORFEIT,
     (True, True): GameResult.BOTH_FORFEIT,
 }
+_ABSENT = {result: who for who, result in _AGAINST.items()}
 
 GameRow = sa.Row[Any]
 
@@ -62,6 +65,8 @@ class GameWatch:
         status = {each.id: each.status for each in people}
         seated = self._seats_of([game.match_id for game in rows if game.match_id])
         startable = []
+        overdue = any(not game.playing and self._now >= game.due for game in rows)
+        outage = overdue and self._is_room_cut_off(rows, ready)
         for game in rows:
             both, its_seats = (game.first_id, game.second_id), seated[game.match_id]
             if removed := [p for p in both if status[p] is EntrantStatus.REMOVED]:
@@ -76,9 +81,24 @@ class GameWatch:
                 startable.append(game)
             elif self._now >= game.due and self._any_excused(absent):
                 self._change(game, due=self._now + self._tournament.plan.show_up)
+            elif self._now >= game.due and outage and game.failures < MAX_FAILURES - 1:
+                due = self._now + self._tournament.plan.show_up
+                self._change(game, due=due, failures=game.failures + 1)
             elif self._now >= game.due:
                 self._forfeit(game, absent)
         return startable
+
+    def _is_room_cut_off(self, rows: Sequence[GameRow], ready: Collection[int]) -> bool:
+        """When most players go missing at once, the fault is more likely their network's."""
+        playing = {p for game in rows if game.playing for p in (game.first_id, game.second_id)}
+        expected = {p for game in rows for p in (game.first_id, game.second_id)}
+        g = games.c
+        lost = sa.select(g.first_id, g.second_id, g.result).filter_by(code=self._tournament.code)
+        for *both, result in self._connection.execute(lost.where(g.result.in_(_ABSENT))):
+            expected -= set(compress(both, _ABSENT[result]))
+        present = {*playing, *ready}
+        missing = len(expected - present)
+        return missing >= FEWEST_IN_AN_OUTAGE and missing > len(present)
 
     def _follow(self, game: GameRow, its_seats: Sequence[sa.Row[Any]]) -> None:
         closed = not its_seats or its_seats[0].state.is_closed

@@ -9,7 +9,8 @@ from lobby.server.hosting import moderation
 from lobby.server.match_state import Activity
 from lobby.server.matchmaking import presence, transitions
 from lobby.server.matchmaking.attendance import mark_present
-from lobby.server.tournaments import entering, organising
+from lobby.server.tournaments import driving, entering, organising
+from lobby.server.tournaments.director import TournamentDirector
 from netcode.game import Outcome, Result
 from tests.support.tournaments import NO_RESULT, Hall
 
@@ -116,6 +117,41 @@ def test_a_player_whose_node_has_died_is_waited_for(database):
         presence.note(connection, "other", {hall.accounts["Bob"].id: idle}, hall.now)
     assert hall.wait(100).games == [("Ada", "Bob", "waiting")]
     assert hall.wait(60).games == [("Ada", "Bob", "1-0 forfeit")]
+
+
+@pytest.mark.parametrize("kind", ["swiss", "round-robin", "knockout"])
+def test_a_room_whose_network_fails_loses_no_game_by_it(database, kind):
+    hall = Hall(database, kind, FOUR).leave("Bob", "Cy", "Di").start().wait(100)
+    assert [outcome for *_, outcome in hall.games] == ["waiting"] * 2
+    assert [outcome for *_, outcome in hall.ready(*FOUR).step().games] == ["playing"] * 2
+
+
+def test_a_room_that_has_gone_home_is_waited_for_only_once(database):
+    hall = Hall(database, "round-robin", FOUR).leave(*FOUR).start().wait(132)
+    assert [outcome for *_, outcome in hall.games] == ["0-0 forfeit"] * 2 + ["waiting"] * 2
+    assert hall.wait(72).table.summary.state == "finished"
+
+
+def test_arenas_with_nobody_to_pair_cost_no_step_and_keep_their_time(database, monkeypatch):
+    hall, steps = Hall(database, "arena", TWO, minutes=1.0).leave(*TWO).start(), []
+    director = TournamentDirector(database, hall.settings, tuple, None)
+    drive = driving.drive
+    monkeypatch.setattr(driving, "drive", lambda *given: steps.append(drive(*given)))
+
+    def run(seconds):
+        for _ in range(seconds):
+            hall.now += 1
+            with hall.locked() as (connection, _):
+                presence.heartbeat(connection, "node", 0, hall.now)
+            director.step(hall.settings, relay_down=False)
+        return hall.table.summary
+
+    assert run(20).seconds_left == 40 and not steps
+    hall.now += 300
+    assert run(10).seconds_left > 28 and len(steps) == 1
+    hall.ready(*TWO)
+    assert run(1) and hall.games == [("Ada", "Bob", "playing")]
+    assert hall.win("Ada") and run(35).state == "finished"
 
 
 def test_an_arena_stops_its_clock_for_downtime_and_drops_games_that_outlast_it(database):
