@@ -31,7 +31,6 @@ from lobby.server.api.socket_route import SocketRoute
 from lobby.server.api.viewer_route import ViewerRoute
 from lobby.server.db.database import Database, Unavailable
 from lobby.server.db.faults import fault_of, refusal_for
-from lobby.server.pages.errors import is_browsing, refusal_page
 from lobby.server.pages.rendering import Renderer
 from lobby.server.settings import LobbySettings
 from lobby.server.workers import internal_error
@@ -85,7 +84,7 @@ def _head_as_get(app: ASGIApp) -> ASGIApp:
 
 async def _explain(show: Renderer, request: Request, error: Exception) -> Response:
     """Every error has one shape, and none repeats what was sent: that may be a password."""
-    headers = {"vary": "Accept"}
+    headers = {}
     match error:
         case Refusal():
             refusal = error
@@ -102,8 +101,7 @@ async def _explain(show: Renderer, request: Request, error: Exception) -> Respon
             refusal = refusal_for(fault_of(error))
         case _:
             refusal = internal_error()
-    browsing = is_browsing(request)
-    response = refusal_page(show, request, refusal) if browsing else refusal_response(refusal)
+    response = refusal_response(show, request, refusal)
     response.headers.update(headers)
     return response
 

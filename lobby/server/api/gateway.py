@@ -14,7 +14,7 @@ from lobby.relay.forwarder import CHECKS_PER_HOST
 from lobby.relay.passes import PassRefused, ShownPass, read_pass
 from lobby.server.api.limits import limited_address
 from lobby.server.api.node import Node
-from lobby.server.api.passage import Passage, Place
+from lobby.server.api.relay_bridge import Place, RelayBridge
 from lobby.server.api.throttle import Throttle
 from lobby.server.db.database import Unavailable
 from lobby.server.db.tables import matches
@@ -36,7 +36,7 @@ class Gateway:
     def __init__(self, node: Node) -> None:
         self._node = node
         self._held: Counter[Hashable] = Counter()
-        self._seated: dict[Place, Passage] = {}
+        self._seated: dict[Place, RelayBridge] = {}
         clock = node.settings.clock
         self._arrivals = Throttle(CONNECTIONS_A_MINUTE, 60, "connections from your address", clock)
         self._checks = Throttle(CHECKS_PER_HOST, 1, "passes", clock)
@@ -47,7 +47,7 @@ class Gateway:
             return
         who = limited_address(websocket.scope)
         line = websocket.scope["extensions"][LINE]
-        passage = Passage(line, self._seated, partial(self._checks.spend, who))
+        bridge = RelayBridge(line, self._seated, partial(self._checks.spend, who))
         with (
             suppress(TimeoutError, WebSocketDisconnect, OSError),
             ExitStack() as held,
@@ -60,11 +60,11 @@ class Gateway:
                 await websocket.close()
                 return
             await websocket.accept()
-            greeting = await asyncio.wait_for(passage.greeting, OPEN_SECONDS)
+            greeting = await asyncio.wait_for(bridge.greeting, OPEN_SECONDS)
             try:
-                await self._carry(websocket, passage, self._read(greeting))
+                await self._carry(websocket, bridge, self._read(greeting))
             except PassRefused as refusal:
-                passage.refuse(refusal)
+                bridge.refuse(refusal)
                 await websocket.close()
 
     def _read(self, greeting: bytes) -> ShownPass:
@@ -72,27 +72,27 @@ class Gateway:
             raise PassRefused("show a pass first")
         return read_pass(greeting[HEAD_BYTES:], self._node.public_key, self._node.settings.clock())
 
-    async def _carry(self, websocket: WebSocket, passage: Passage, shown: ShownPass) -> None:
+    async def _carry(self, websocket: WebSocket, bridge: RelayBridge, shown: ShownPass) -> None:
         with (
             self._holding((shown.grant.match_id, shown.grant.slot), SOCKETS_PER_PASS),
             self._holding(PATH, self._node.settings.max_relayed),
         ):
             name, address = await self._relay_of(shown)
-            passage.admit(shown.grant)
+            bridge.admit(shown.grant)
             loop = asyncio.get_running_loop()
             try:
-                udp, _ = await loop.create_datagram_endpoint(lambda: passage, remote_addr=address)
+                udp, _ = await loop.create_datagram_endpoint(lambda: bridge, remote_addr=address)
             except OSError:
                 raise PassRefused(RELAY_IS_DOWN) from None
             with closing(udp):
-                while passage.unseated_seconds < UNSEATED_SECONDS:
+                while bridge.unseated_seconds < UNSEATED_SECONDS:
                     if self._node.relays.problem_of(name):
-                        passage.refuse(RELAY_IS_DOWN)
+                        bridge.refuse(RELAY_IS_DOWN)
                     with suppress(TimeoutError):
                         async with asyncio.timeout(1):
                             await websocket.receive()  # Only its end comes this way.
                         return
-                    passage.tick()
+                    bridge.tick()
 
     async def _relay_of(self, shown: ShownPass) -> tuple[str, Address]:
         """Only ever a relay that this node, or another of this lobby, was started with."""

@@ -5,7 +5,8 @@ from collections import Counter
 from contextlib import AsyncExitStack
 from functools import lru_cache
 
-from starlette.responses import JSONResponse
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lobby.messages import Refusal
@@ -14,6 +15,8 @@ from lobby.server.api.node import Node
 from lobby.server.api.throttle import Throttle
 from lobby.server.db.database import Unavailable
 from lobby.server.db.faults import fault_of, refusal_for
+from lobby.server.pages.errors import is_browsing, refusal_page
+from lobby.server.pages.rendering import Renderer
 from lobby.server.workers import busy
 
 REQUESTS_A_MINUTE = 3000
@@ -21,9 +24,13 @@ ALWAYS_ANSWERED = ("/healthz", "/metrics", "/identity")
 """A full node is not a dead one, and its host needs to see it. A socket waits on /identity."""
 
 
-def refusal_response(refusal: Refusal) -> JSONResponse:
-    body = {"error": str(refusal), "field": refusal.field}
-    return JSONResponse(body, refusal.status, {"retry-after": "5"} if refusal.passing else None)
+def refusal_response(show: Renderer, request: Request, refusal: Refusal) -> Response:
+    if is_browsing(request):
+        response = refusal_page(show, request, refusal)
+    else:
+        response = JSONResponse({"error": str(refusal), "field": refusal.field}, refusal.status)
+    response.headers.update({"vary": "Accept"} | ({"retry-after": "5"} if refusal.passing else {}))
+    return response
 
 
 def limited_address(scope: Scope) -> str | None:
@@ -48,6 +55,7 @@ class RequestLimits:
     def __init__(self, app: ASGIApp, node: Node) -> None:
         self._app = app
         self._node = node
+        self._show = Renderer(node.settings)
         self._rate = Throttle(REQUESTS_A_MINUTE, 60, "requests", node.settings.clock)
         self._bodies = BodyReader(node.authenticate)
         self._by_address: Counter[str | None] = Counter()
@@ -69,10 +77,10 @@ class RequestLimits:
             async with AsyncExitStack() as stack:
                 try:
                     receive = await self._admit(scope, receive, stack)
-                except Refusal as refusal:
-                    await refusal_response(refusal)(scope, receive, counted)
-                except Unavailable as error:
-                    await refusal_response(refusal_for(fault_of(error)))(scope, receive, counted)
+                except (Refusal, *Unavailable) as error:
+                    refusal = error if isinstance(error, Refusal) else refusal_for(fault_of(error))
+                    response = refusal_response(self._show, Request(scope), refusal)
+                    await response(scope, receive, counted)
                 else:
                     await self._answer(scope, receive, counted)
         finally:

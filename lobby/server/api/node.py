@@ -13,7 +13,7 @@ from lobby.server.api.plain_http import check_more_than_playing, check_token_may
 from lobby.server.api.relay_watch import RelayWatch
 from lobby.server.api.storage_checks import StorageChecks
 from lobby.server.api.throttle import Guesses
-from lobby.server.api.tournament_desk import TournamentDesk
+from lobby.server.api.tournament_lookup import TournamentLookup
 from lobby.server.db.database import Database
 from lobby.server.db.keys import relay_key
 from lobby.server.db.notify import listening
@@ -46,7 +46,7 @@ class Node:
         self.streams = StreamIntake(database, settings)
         self.audience = Audience(database, settings)
         self.guesses = Guesses(settings.clock)
-        self.tournaments = TournamentDesk(database, settings, self.guesses)
+        self.tournaments = TournamentLookup(database, settings, self.guesses)
         self._director = TournamentDirector(
             database, settings, self.relays.usable, self.relays.check
         )

@@ -62,7 +62,7 @@ class Correction(Token):
 def router(node: Node) -> APIRouter:
     routes = APIRouter(tags=["tournaments"])
     database, settings, clock = node.database, node.settings, node.settings.clock
-    desk = node.tournaments
+    lookup = node.tournaments
     by_account = Throttle(CREATED_AN_ACCOUNT, 3600, "new tournaments", clock)
     by_address = Throttle(CREATED_AN_ADDRESS, 3600, "new tournaments from your address", clock)
     commands = Throttle(COMMANDS_A_MINUTE, 60, "commands to tournaments", clock)
@@ -77,10 +77,10 @@ def router(node: Node) -> APIRouter:
             with database.write(Lock.QUEUE) as connection:
                 act(connection, account.id)
 
-        with desk.guessing(address, account.id):
+        with lookup.guessing(address, account.id):
             await asyncio.to_thread(write)
-        desk.forget(code)
-        return (await desk.look_up(address, code)).table.summary
+        lookup.forget(code)
+        return (await lookup.look_up(address, code)).table.summary
 
     @routes.get("/tournaments", response_model=list[TournamentSummary])
     async def listed() -> Response:
@@ -101,14 +101,14 @@ def router(node: Node) -> APIRouter:
             with database.write(Lock.QUEUE) as connection:
                 return creating.create(connection, account.id, plan, rules, clock())
 
-        return (await desk.look_up(None, await asyncio.to_thread(write))).table.summary
+        return (await lookup.look_up(None, await asyncio.to_thread(write))).table.summary
 
     @routes.get("/tournaments/{code}", response_model=TournamentTable)
     async def table(
         code: str, request: Request, games: Literal["open", "all"] = "open"
     ) -> Response:
         """The standings, and the games that have no result yet or the latest of all."""
-        found = (await desk.look_up(limited_address(request.scope), code)).table
+        found = (await lookup.look_up(limited_address(request.scope), code)).table
         lines = [vars(game) for game in found.games if games == "all" or not game.result]
         bare = asdict(replace(found, standings=(), games=()))
         return _json(bare | {"standings": [*map(vars, found.standings)], "games": lines})

@@ -28,3 +28,10 @@ def test_bad_requests_get_one_shape_of_answer_that_repeats_no_password(lobby):
 def test_an_overloaded_node_refuses_but_still_shows_its_health(lobbies, place):
     http = lobbies(place, max_requests=0).http
     assert (http.get("/leaderboard").status_code, http.get("/healthz").status_code) == (503, 200)
+
+
+def test_a_browser_is_told_of_an_overload_on_a_page(lobbies, tmp_path):
+    http = lobbies(tmp_path / "lobby.sqlite", max_requests=0).http
+    reply = http.get("/t/123456/screen", headers={"accept": "text/html"})
+    assert (reply.status_code, reply.headers["retry-after"]) == (503, "5")
+    assert reply.headers["content-type"].startswith("text/html") and "busy" in reply.text

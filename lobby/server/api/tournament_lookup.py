@@ -18,7 +18,7 @@ LARGE = 200
 KEPT_SECONDS = 1.0
 
 
-class TournamentDesk:
+class TournamentLookup:
     """Every wrong code counts as a guess."""
 
     def __init__(self, database: Database, settings: LobbySettings, guesses: Guesses) -> None:

@@ -39,11 +39,11 @@ class GatewayLine(Protocol):
         """Dropped if the player is far behind."""
 
 
-class Passage(asyncio.DatagramProtocol):
-    """Call `tick` once a second. All of a node's passages share `seated`."""
+class RelayBridge(asyncio.DatagramProtocol):
+    """Call `tick` once a second. All of a node's bridges share `seated`."""
 
     def __init__(
-        self, line: GatewayLine, seated: "dict[Place, Passage]", spend_check: Callable[[], None]
+        self, line: GatewayLine, seated: "dict[Place, RelayBridge]", spend_check: Callable[[], None]
     ) -> None:
         self.greeting: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
         self.unseated_seconds = 0
