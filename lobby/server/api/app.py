@@ -7,6 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocket
 
 from lobby.messages import Refusal
 from lobby.messages.live import WATCH_PATH
@@ -41,7 +42,7 @@ class ErrorBody(BaseModel):
     field: str | None
 
 
-def create_app(database: Database, settings: LobbySettings) -> FastAPI:
+def create_app(database: Database, settings: LobbySettings) -> ASGIApp:
     """The database must have been migrated."""
     node = Node(database, settings)
     app = FastAPI(
@@ -52,9 +53,6 @@ def create_app(database: Database, settings: LobbySettings) -> FastAPI:
         redoc_url=None,
         responses={"4XX": {"model": ErrorBody, "description": "Refused"}},
     )
-    app.router.add_websocket_route("/socket", SocketRoute(node).serve)
-    app.router.add_websocket_route(WATCH_PATH, ViewerRoute(node).serve)
-    app.router.add_websocket_route(gateway.PATH, gateway.Gateway(node).serve)
     for routes in (board_routes, account_routes, identity_route, people_routes, play_routes):
         app.include_router(routes.router(node))
     app.include_router(live_routes.router(node))
@@ -68,8 +66,24 @@ def create_app(database: Database, settings: LobbySettings) -> FastAPI:
         app.add_exception_handler(kind, explain)
     app.add_middleware(_head_as_get)
     app.add_middleware(RequestLimits, node=node)
-    app.add_middleware(PathPrefix, prefix=settings.path_prefix)
-    return app
+    return PathPrefix(_with_sockets(app, node), settings.path_prefix)
+
+
+def _with_sockets(app: ASGIApp, node: Node) -> ASGIApp:
+    """Ahead of FastAPI, whose layers would keep some sixty objects for each open socket."""
+    routes = {
+        "/socket": SocketRoute(node).serve,
+        WATCH_PATH: ViewerRoute(node).serve,
+        gateway.PATH: gateway.Gateway(node).serve,
+    }
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket" and (serve := routes.get(scope["path"])):
+            await serve(WebSocket(scope, receive, send))
+        else:
+            await app(scope, receive, send)
+
+    return answer
 
 
 def _head_as_get(app: ASGIApp) -> ASGIApp:

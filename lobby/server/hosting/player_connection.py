@@ -66,6 +66,8 @@ class PlayerConnection(WebSocketsSansIOProtocol):
     async def receive(self) -> Any:
         if self._hello_taken and not self._logged_in:
             self._logged_in = True
+            for handshake in (self.request, self.response):
+                handshake.headers.clear()  # They would be kept for as long as the socket.
             if self._held:
                 self.transport.resume_reading()
                 held, self._held, self.read_paused = self._held, b"", False
