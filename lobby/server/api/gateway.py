@@ -99,6 +99,7 @@ class Gateway:
         relays = self._node.relays
         for name, relay in relays.watched.items():
             if shown.names(name):
+                await relay.looked_up.wait()
                 if relay.address is None:
                     raise PassRefused(RELAY_IS_DOWN)
                 return name, relay.address

@@ -37,6 +37,8 @@ class WatchedRelay:
         """Where this node reaches it, once the name has been looked up."""
         self.problem: str | None = None
         """What is wrong with it, as the end of a sentence."""
+        self.looked_up = asyncio.Event()
+        """Set once the name has been tried, whether or not it gave an address."""
         self._place = place
 
     async def watch(self, signer: Ed25519PrivateKey, settings: LobbySettings) -> None:
@@ -50,6 +52,7 @@ class WatchedRelay:
                 )
             except LinkError:
                 self._note("has a name that the lobby cannot look up")
+                self.looked_up.set()
                 await asyncio.sleep(DEAD_AFTER)
                 continue
             with closing(link):
@@ -58,6 +61,7 @@ class WatchedRelay:
     async def _hold_seat(self, link: RelayLink) -> None:
         """Until it is time to look the name up again."""
         self.address = self.address or link.address
+        self.looked_up.set()
         # Steps, not the clock: a node that was itself held up must not blame the relay.
         for now in itertools.count(0, STEP_SECONDS):
             link.receive(now)

@@ -1,6 +1,8 @@
 """The relay through a real node's own port, and the node's watch on its relays."""
 
+import asyncio
 import itertools
+import threading
 import time
 from contextlib import ExitStack, closing, suppress
 
@@ -172,6 +174,24 @@ def test_a_pass_and_an_address_have_only_so_many_sockets(club, monkeypatch):
     with pytest.raises(Exception, match="HTTP 403"):
         club.greet(node, club.a_pass(match=1), "192.0.2.1")
     club.seat(node, club.a_pass(match=1), "192.0.2.2")
+
+
+def test_a_player_who_is_back_as_the_node_starts_is_not_told_that_the_relay_is_down(
+    club, monkeypatch
+):
+    greeted, relay_of = threading.Event(), gateway.Gateway._relay_of
+
+    def noting(*given):
+        asyncio.get_running_loop().call_soon(greeted.set)
+        return relay_of(*given)
+
+    def slow_to_look_up(*given, **options):
+        assert greeted.wait(30)
+        return RelayLink(*given, **options)
+
+    monkeypatch.setattr(gateway.Gateway, "_relay_of", noting)
+    monkeypatch.setattr(relay_watch, "RelayLink", slow_to_look_up)
+    club.seat(club.running(), club.a_pass())
 
 
 def test_an_oversized_message_a_flood_and_a_socket_without_a_seat_are_cut_off(club, monkeypatch):
