@@ -90,8 +90,8 @@ class Invitation:
         secure = scheme == "https" or bool(pin) or not is_loopback(host)
         if secure and scheme == "http":
             raise Refusal(
-                "An http:// address would send passwords in clear. A lobby's invitation begins "
-                "https://.",
+                "An http:// address would send passwords in clear. Open it in a browser, and copy "
+                "the invitation from there. That begins https://.",
                 field="lobby",
             )
         if port is None and not scheme and (is_local_name(host) or _is_number(host)):

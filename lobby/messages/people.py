@@ -39,6 +39,14 @@ class Rating:
 
 
 @dataclass(frozen=True)
+class Entered:
+    """A tournament that is not over, in which an account has a place."""
+
+    code: str
+    name: str
+
+
+@dataclass(frozen=True)
 class OwnAccount:
     id: int
     username: str
@@ -46,3 +54,4 @@ class OwnAccount:
     ratings: Annotated[tuple[Rating, ...], MAX_BOARDS]
     """For each mode that has a board of ratings. A guest has none."""
     blocked: Annotated[tuple[str, ...], MAX_BLOCKED]
+    tournament: Entered | None = None

@@ -15,6 +15,7 @@ ASK_AGAIN = 303
 """The status of a `no-match` whose reason the next request will be told."""
 OVER = 410
 """The status of a `no-match` once the tournament has finished."""
+_LAST_ROUNDS = "Final", "Semi-finals", "Quarter-finals"
 
 
 class TournamentFormat(StrEnum):
@@ -22,10 +23,6 @@ class TournamentFormat(StrEnum):
     SWISS = "swiss"
     ROUND_ROBIN = "round-robin"
     KNOCKOUT = "knockout"
-
-    @property
-    def words(self) -> str:
-        return self.replace("-", " ").capitalize()
 
     @property
     def is_flexible(self) -> bool:
@@ -109,6 +106,8 @@ class TournamentSummary:
     in_knockout: bool
     seconds_left: int | None
     """While an arena is on."""
+    stage: str = ""
+    """The round that is on, in words."""
 
     @property
     def kind(self) -> str:
@@ -128,7 +127,7 @@ class TournamentSummary:
             return self.state.capitalize()
         if self.seconds_left is not None:
             return "{}:{:02} left".format(*divmod(self.seconds_left, 60))
-        return f"{'Knockout round' if self.in_knockout else 'Round'} {max(self.round, 1)}"
+        return self.stage
 
 
 @dataclass(frozen=True)
@@ -154,10 +153,14 @@ class GameLine:
     result: str | None
     match: str | None
     """While it is played, and afterwards if it was."""
+    stage: str = ""
+    """Its round in words. An arena has none."""
+    corrected: bool = False
+    seconds_to_show_up: int | None = None
+    """While it waits for a player."""
 
-    @property
-    def stage(self) -> str:
-        return f"{'Knockout round' if self.knockout else 'Round'} {self.round}" * (self.round > 0)
+    def opponent_of(self, name: str) -> str:
+        return self.second if self.first == name else self.first
 
     @property
     def outcome(self) -> str:
@@ -170,6 +173,10 @@ class TournamentTable:
     standings: Annotated[tuple[TableLine, ...], MAX_ENTRANTS]
     games: Annotated[tuple[GameLine, ...], MAX_GAMES_SHOWN]
     """Those that have no result yet or, if all were asked for, the latest of all."""
+    still_in: Annotated[tuple[str, ...], MAX_ENTRANTS] = ()
+    """In a knockout, those who have a tie to play."""
+    website: str = ""
+    """The lobby's address for browsers, if it has one apart from its invitation."""
 
     @property
     def podium(self) -> tuple[TableLine, ...]:
@@ -179,6 +186,14 @@ class TournamentTable:
 
     def line_of(self, name: str) -> TableLine | None:
         return next((line for line in self.standings if line.name.lower() == name.lower()), None)
+
+    def open_game_of(self, name: str) -> GameLine | None:
+        return next((g for g in self.games if name in (g.first, g.second) and not g.result), None)
+
+
+def knockout_stage(rounds_to_go: int) -> str:
+    named = rounds_to_go < len(_LAST_ROUNDS)
+    return _LAST_ROUNDS[rounds_to_go] if named else f"Last {2 << rounds_to_go}"
 
 
 def tidy_code(typed: str) -> str:

@@ -5,7 +5,7 @@ from lobby.server.match_state import MatchState, UncountedReason
 VOIDED = "The lobby's host has voided this match."
 _NOTES = {
     UncountedReason.PRIVATE_ROOM: "A match in a private room is unrated.",
-    UncountedReason.FRIENDLY: "This match is unrated, as agreed.",
+    UncountedReason.FRIENDLY: "This match is unrated.",
     UncountedReason.GUEST: "A guest plays unrated, until the guest has chosen a password.",
     UncountedReason.BOT: "This lobby does not rate a match in which a bot plays.",
     UncountedReason.PAIR_CAP: (

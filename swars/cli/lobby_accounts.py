@@ -1,11 +1,12 @@
 """swars lobby invite, add-users, rename and delete"""
 
+import sys
 import time
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Option, confirm
 
 from lobby.messages.people import SignUp
 from swars.cli.lobby_folder import Data, Name, Url, count, lobby_folder, moderating, opened_lobby
@@ -116,8 +117,15 @@ def rename(
     print(f"{before.name} is now {new}.")
 
 
-def delete(name: Name, data: Data = None, database: Url = None) -> None:
+def delete(
+    name: Name,
+    yes: Annotated[bool, Option("--yes", help="At a terminal, do not ask first.")] = False,
+    data: Data = None,
+    database: Url = None,
+) -> None:
     """Delete an account for good. Its opponents keep their results, without its name."""
+    if sys.stdin.isatty() and not (yes or confirm(f"Delete {name} for good?")):
+        raise CannotPlay("Nothing was deleted.")
     with moderating(data, database) as opened:
         from lobby.server.hosting import moderation
 

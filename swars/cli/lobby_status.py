@@ -84,7 +84,7 @@ def matches(
             match.mode,
             " v ".join(player.username for player in match.players),
             "-".join(str(player.score) for player in match.players if player.score is not None),
-            match.state.replace("_", " "),
+            ": ".join(filter(None, (match.state, match.uncounted_reason))).replace("_", " "),
         )
         for created, match in found
     ]
@@ -94,7 +94,7 @@ def matches(
 def log(
     latest: Latest = 100, as_json: AsJson = False, data: Data = None, database: Url = None
 ) -> None:
-    """List the invitations, new accounts, renames, deletions, bans, resets and voids."""
+    """List what the host has done to accounts, invite codes, results and tournaments."""
     with moderating(data, database) as opened, opened.read() as connection:
         from lobby.server.accounts.acts import latest_acts
 

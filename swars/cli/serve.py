@@ -21,6 +21,7 @@ from swars.cli.relay import listening_address
 from swars.client.match.request import Request, Venue
 
 if TYPE_CHECKING:
+    from lobby.server.db.database import Database
     from lobby.server.settings import OfferedMode
 
 Parsed = TypeVar("Parsed")
@@ -58,8 +59,11 @@ def serving_command(for_a_room: bool) -> Callable[..., None]:
         ] = None,
         guests: Annotated[bool, Option(help="Let players in with only a name.")] = for_a_room,
         signup: Annotated[
-            SignUp, Option(help="Who may get a name, as a guest too.", case_sensitive=False)
-        ] = SignUp.OPEN,
+            SignUp | None,
+            Option(
+                help="Who may get a name. Default: as last time, or open.", case_sensitive=False
+            ),
+        ] = None,
         title: Annotated[
             str,
             Option(metavar="TEXT", help="In the list of lobbies nearby.", hidden=not for_a_room),
@@ -107,7 +111,7 @@ def serving_command(for_a_room: bool) -> Callable[..., None]:
                 rules_for=rules_for,
                 results_of=results_of,
                 guests=guests,
-                signup=signup,
+                signup=signup or _signup_as_last_time(opened),
                 relays=tuple(relay or ()),
                 allow_bots=allow_bots,
                 pair_cap=pair_cap,
@@ -123,6 +127,18 @@ def serving_command(for_a_room: bool) -> Callable[..., None]:
             serving.serve(opened, settings, options, print)
 
     return serve
+
+
+def _signup_as_last_time(database: "Database") -> SignUp:
+    """A lobby that was closed to strangers must not open to them because an option is left out."""
+    from lobby.server.hosting.last_start import last_start
+
+    with database.read() as connection:
+        is_new = database.schema_revision(connection) is None
+        signup = SignUp.OPEN if is_new else SignUp(last_start(connection).signup or SignUp.OPEN)
+    if signup is not SignUp.OPEN:
+        print(f"sign-up: {signup}, as it was last time. To let anybody in, give --signup open.")
+    return signup
 
 
 def _read(parse: Callable[[str], Parsed], text: str, option: str) -> Parsed:

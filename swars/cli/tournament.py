@@ -16,6 +16,7 @@ from lobby.messages.terms import Terms
 from lobby.messages.tournaments import EntrantStatus, TournamentFormat, TournamentPlan
 from swars.cli.account import AccountName, Lobby, explained
 from swars.cli.lobby_folder import Data, moderating
+from swars.cli.lobby_status import how_many
 from swars.cli.tournament_offices import HostOffice, LobbyOffice
 
 app = typer.Typer(
@@ -72,6 +73,8 @@ def create(
         print(f"code: {made.code}")
         if page := office.page_of(made.code):
             print(f"page: {page}")
+        if website := office.table(made.code).website:
+            print(f"projector: {website}/t/{made.code}/screen")
     print(f"{made.plan.name}. {made.kind}: {made.plan.terms}.")
     print(f"Players join with: swars --tournament {made.code}")
     print(f"Start it with: swars tournament start {made.code}")
@@ -144,10 +147,8 @@ def list_them(
         print(json.dumps([{"name": each.plan.name} | asdict(each) for each in found]))
         return
     for each in found:
-        plan = each.plan
-        print(
-            f"{each.code}  {each.state:8}  {plan.format:11} {each.entrants:4} players  {plan.name}"
-        )
+        plan, players = each.plan, how_many(each.entrants, "player")
+        print(f"{each.code}  {each.state:8}  {plan.format:11} {players:>12}  {plan.name}")
     if not found:
         print("There is no tournament. Make one with: swars tournament create NAME")
 

@@ -5,6 +5,7 @@ Their imports are slow, so each is made where it is needed. Every method may rai
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -60,10 +61,12 @@ class HostOffice:
             return views.listed(connection, time.time(), unlisted_too=True)
 
     def table(self, code: str, all_games: bool = True) -> TournamentTable:
+        from lobby.server.hosting.last_start import last_start
         from lobby.server.tournaments import views
 
         with self._database.snapshot() as connection:
-            return views.view(connection, code, time.time()).table
+            table = views.view(connection, code, time.time()).table
+            return replace(table, website=last_start(connection).browser or "")
 
     def create(self, plan: TournamentPlan) -> TournamentSummary:
         from lobby.server.db.database import Lock
@@ -80,6 +83,7 @@ class HostOffice:
         return self.table(code).summary
 
     def command(self, code: str, act: str, **details: Any) -> TournamentSummary:
+        from lobby.server.accounts.acts import Act, note_act
         from lobby.server.db.database import Lock
         from lobby.server.tournaments import organising, store
 
@@ -92,4 +96,6 @@ class HostOffice:
                 organising.set_result(connection, tournament, names, result, details["game"], now)
             else:
                 organising.STEPS[act](connection, tournament, now)
+            words = (str(each).strip() for each in (act, *details.values()) if each is not None)
+            note_act(connection, Act.TOURNAMENT, tournament.code, now, " ".join(words))
         return self.table(code).summary

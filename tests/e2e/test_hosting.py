@@ -82,6 +82,32 @@ def test_one_command_and_a_room_is_in_by_the_menu_and_by_a_browser(network, term
     until(lambda: "stopped" in (host.folder / "home/lobby/lobby.log").read_text(), "a clean stop")
 
 
+def test_the_menu_keeps_sign_up_by_invitation_and_the_short_address_leads_in(network, terminal):
+    desk, laptop = network.host(), network.host()
+    earlier = terminal("host", "--signup", "invite", host=desk)
+    earlier.shows("Ctrl+C stops it")
+    earlier.keys("C-c")
+    until(lambda: not desk.run("ss", "-Hltn"), "the ports to be free")
+    host = terminal(host=desk, env={"SWARS_HOME": str(earlier.folder / "home")})
+    open_play(host)
+    host.click_on("Host ")
+    host.shows("Invite code: ")
+    code = re.search(r"Invite code: ([\w-]+)", host.text)[1]
+
+    laptop.drop_incoming("meta l4proto udp")
+    guest = terminal(host=laptop)
+    open_play(guest)
+    guest.click_on("Online")
+    guest.shows("▸ Lobby")
+    for typed in (f"{desk.address}:8472", "Ada"):
+        guest.type(typed)
+        guest.keys("Enter")
+    guest.shows("needs an invite code")
+    guest.type(code)
+    guest.keys("Enter")
+    guest.shows("You are Ada, a guest.")
+
+
 def test_a_window_hosts_and_plays_and_its_lobby_ends_when_it_is_killed(network, swars, display):
     desk = network.host()
     window = display.open(swars, "--name", "Ada", host=desk)

@@ -219,3 +219,14 @@ def test_two_players_sign_up_queue_and_play_online_with_no_option(terminal, swar
     ada.click_on("Menu")
     ada.click_on("Leaderboard")
     ada.matches(r"1 +Ada.*\n.*2 +Bob")
+
+
+def test_the_host_is_asked_before_an_account_is_deleted(terminal, lobbies, tmp_path):
+    lobby = lobbies(tmp_path / "data" / "lobby.sqlite")
+    lobby.player("Ada")
+    for answer, status in (("n", 200), ("y", 404)):
+        host = terminal("lobby", "delete", "Ada", "--data", tmp_path / "data")
+        host.shows("Delete Ada for good?")
+        host.keys(answer, "Enter")
+        host.status()
+        assert lobby.http.get("/username/Ada").status_code == status

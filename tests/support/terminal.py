@@ -34,7 +34,7 @@ class Terminal:
         self._env |= {"SWARS_HOME": str(folder / "home"), "COLORTERM": "truecolor"}
         self._env |= {"LC_ALL": "C.UTF-8", "SHELL": "/bin/sh", **(env or {})}
         command = shlex.join([*prefix, sys.executable, *program, *map(str, args)])
-        script = f"{command}; echo $? > status.new; mv status.new status; exec cat"
+        script = f"trap : INT; {command}; echo $? > status.new; mv status.new status; exec cat"
         self._tmux("new-session", "-d", "-x", size[0], "-y", size[1], "-c", folder, script)
 
     @property

@@ -6,6 +6,7 @@ import secrets
 from typing import NamedTuple
 
 import sqlalchemy as sa
+from anyascii import anyascii
 from sqlalchemy import Connection
 
 from lobby.messages import Refusal
@@ -41,10 +42,9 @@ class Account(NamedTuple):
 def check_name(name: str) -> None:
     # ASCII alone, so that no name can pass for another by a letter of another alphabet.
     if not _NAME.fullmatch(name):
-        raise Refusal(
-            "A name is 2 to 20 letters (A to Z), digits, _ or -. It cannot begin with _ or -.",
-            field="username",
-        )
+        rule = "A name is 2 to 20 letters (A to Z), digits, _ or -. It cannot begin with _ or -."
+        spelt = "_".join(re.findall("[A-Za-z0-9]+", anyascii(name[:40])))[:20]
+        raise Refusal(rule + f" Try {spelt}." * bool(_NAME.fullmatch(spelt)), field="username")
 
 
 def checked_initials(initials: str | None, name: str) -> str:

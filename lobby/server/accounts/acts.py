@@ -22,6 +22,7 @@ class Act(StrEnum):
     UNBAN = "unban"
     RESET_PASSWORD = "reset-password"
     VOID_MATCH = "void-match"
+    TOURNAMENT = "tournament"
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class LoggedAct:
     act: str
     """An Act, or one of a later release."""
     subject: str
-    """An account's name at the time, or a match's id."""
+    """An account's name at the time, a match's id or a tournament's code."""
     detail: str
 
 

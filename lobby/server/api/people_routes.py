@@ -19,6 +19,7 @@ from lobby.server.boards.rating_update import NEWCOMER
 from lobby.server.db.tables import standings
 from lobby.server.matchmaking import challenges, presence
 from lobby.server.matchmaking.requests import MAX_ROOM
+from lobby.server.tournaments.views import entered_by
 from netcode.header import MAX_NAME
 
 
@@ -41,7 +42,8 @@ def router(node: Node) -> APIRouter:
         points = {line.mode: line.points for line in connection.execute(lines)}
         ratings = tuple(Rating(mode, points.get(mode, NEWCOMER.points)) for mode in rated_modes)
         blocked = tuple(blocking.blocked_names(connection, me.id))
-        return OwnAccount(me.id, me.name, me.guest, () if me.guest else ratings, blocked)
+        entered = entered_by(connection, me.id)
+        return OwnAccount(me.id, me.name, me.guest, () if me.guest else ratings, blocked, entered)
 
     @routes.get("/presence", response_model=list[PresentPlayer])
     async def present(mode: str = "", name: str = "") -> Response:
@@ -58,7 +60,7 @@ def router(node: Node) -> APIRouter:
 
     @routes.post("/me")
     async def me(body: Token) -> OwnAccount:
-        """My name as it is now, my ratings, and whom I have blocked."""
+        """My name as it is now, my ratings, whom I have blocked, and my tournament."""
         return await database.query(own_account, await node.authenticate(body.token))
 
     @routes.post("/block")

@@ -110,7 +110,7 @@ def router(node: Node) -> APIRouter:
         """The standings, and the games that have no result yet or the latest of all."""
         found = (await lookup.look_up(limited_address(request.scope), code)).table
         lines = [vars(game) for game in found.games if games == "all" or not game.result]
-        bare = asdict(replace(found, standings=(), games=()))
+        bare = asdict(replace(found, standings=(), games=(), website=settings.browser_url))
         return _json(bare | {"standings": [*map(vars, found.standings)], "games": lines})
 
     @routes.post("/tournaments/{code}/withdraw")

@@ -6,6 +6,7 @@ Modules write to it through `logging.getLogger(__name__)`, and must log no secre
 import logging
 import re
 import sys
+from asyncio import CancelledError
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from logging.handlers import RotatingFileHandler
@@ -72,6 +73,8 @@ def serving_log(folder: Path, console_level: int = logging.INFO) -> Iterator[Log
     console = logging.StreamHandler()
     console.setLevel(console_level)
     console.setFormatter(_ConsoleFormatter(file))
+    for handler in (file, console):
+        handler.addFilter(_is_news)
     with _logging_to(file), _explained(file), _logging_to(console):
         yield file
 
@@ -82,6 +85,11 @@ def command_log(folder: Path) -> Iterator[None]:
     file = LogFile(folder, rotating=False)
     with _logging_to(file), _explained(file):
         yield
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """uvicorn logs as an internal error each request that is cut off when the lobby stops."""
+    return not (record.exc_info and isinstance(record.exc_info[1], CancelledError))
 
 
 @contextmanager

@@ -44,7 +44,7 @@ def router(database: Database, settings: LobbySettings) -> APIRouter:
                 "front",
                 invitation=invitation_for(request, settings),
                 here=queries.who_is_here(connection, main_ratings, now),
-                tournaments=listed(connection, now, finished=0),
+                tournaments=listed(connection, now, finished=2),
                 live=live,
                 live_guests=queries.guests_among(connection, playing),
                 mode=mode,

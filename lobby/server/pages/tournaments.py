@@ -8,7 +8,7 @@ from pathlib import Path
 from fastapi import Request, Response
 
 from lobby.invitation import Attraction, Destination
-from lobby.messages.tournaments import GameLine, TournamentSummary
+from lobby.messages.tournaments import GameLine, TournamentSummary, knockout_stage
 from lobby.server.pages.joining import invitation_for
 from lobby.server.pages.rendering import HEADERS, Renderer, root_of
 from lobby.server.settings import LobbySettings
@@ -18,7 +18,6 @@ from lobby.server.tournaments.views import NAME_WITHHELD, TournamentView
 MOST_GAMES = 300
 _POLICY = f"{HEADERS['Content-Security-Policy']}; script-src 'self'; connect-src 'self'"
 _BY_HASH = HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
-_LAST_ROUNDS = "Final", "Semi-finals", "Quarter-finals"
 
 
 class TournamentPages:
@@ -68,15 +67,15 @@ class TournamentPages:
 
 def _by_stage(games: Sequence[GameLine]) -> list[tuple[str, list[GameLine]]]:
     """The latest round first. An arena has no rounds, so its latest game comes first."""
-    in_order = sorted(games, key=lambda g: (not g.knockout, -g.round, g.number * (g.round or -1)))
+    in_order = sorted(
+        games, key=lambda g: (not g.knockout, -g.round, g.stage, g.number * (g.round or -1))
+    )
     return [(name, list(alike)) for name, alike in groupby(in_order, key=lambda game: game.stage)]
 
 
 def _by_round(ties: Sequence[Tie]) -> list[tuple[str, list[Tie]]]:
     """The tie for third place stands below the final."""
-    rounds = []
-    for number, alike in groupby(ties, key=lambda tie: tie.round):
-        to_go = ties[-1].round - number
-        name = _LAST_ROUNDS[to_go] if to_go < len(_LAST_ROUNDS) else f"Last {2 << to_go}"
-        rounds.append((name, sorted(alike, key=lambda tie: tie.for_third)))
-    return rounds
+    return [
+        (knockout_stage(ties[-1].round - number), sorted(alike, key=lambda tie: tie.for_third))
+        for number, alike in groupby(ties, key=lambda tie: tie.round)
+    ]

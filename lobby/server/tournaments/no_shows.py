@@ -115,9 +115,8 @@ class GameWatch:
 
     def _any_excused(self, absent: Sequence[int]) -> bool:
         """By a node that died under them, or by a match that this tournament gave them."""
-        cut_off = sa.exists().where(
-            presence.c.account_id.in_(absent), ~on_a_live_node(presence, self._now)
-        )
+        theirs = sa.select(presence.c.account_id).where(presence.c.account_id.in_(absent))
+        cut_off = theirs.except_(theirs.where(on_a_live_node(presence, self._now))).exists()
         elsewhere = games.c.code != self._tournament.code
         at_a_match = sa.exists().where(
             *(seats.c.account_id.in_(absent), seats.c.seen > self._now - JUST_LEFT),

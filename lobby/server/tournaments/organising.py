@@ -32,7 +32,8 @@ log = logging.getLogger(__name__)
 def organised_by(connection: Connection, code: str, account_id: int) -> Tournament:
     tournament = store.find(connection, code)
     if tournament.organiser_id != account_id:
-        raise Refusal("Only the tournament's organiser, or the lobby's host, can do that.", 403)
+        hosts_way = "The lobby's host can too, with `swars tournament` and --data."
+        raise Refusal(f"Only the tournament's organiser can do that. {hosts_way}", 403)
     return tournament
 
 

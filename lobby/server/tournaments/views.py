@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
+from lobby.messages.people import Entered
 from lobby.messages.tournaments import (
     MAX_GAMES_SHOWN,
     EntrantStatus,
@@ -17,6 +18,7 @@ from lobby.messages.tournaments import (
     TournamentState,
     TournamentSummary,
     TournamentTable,
+    knockout_stage,
 )
 from lobby.server.db.tables import accounts
 from lobby.server.db.tournament_tables import entrants, games, tournaments
@@ -60,6 +62,18 @@ def listed(
     ]
 
 
+def entered_by(connection: Connection, account_id: int) -> Entered | None:
+    """The unfinished tournament that the account joined last, with one that is on coming first."""
+    t, e = tournaments.c, entrants.c
+    mine = e.account_id == account_id, e.status != EntrantStatus.REMOVED
+    unfinished = t.state.in_([each for each in TournamentState if each != TournamentState.FINISHED])
+    found = tournaments.select().join(entrants).where(*mine, unfinished)
+    row = connection.execute(
+        found.order_by(t.state == TournamentState.OPEN, e.joined.desc()).limit(1)
+    ).first()
+    return Entered(row.code, Tournament.of_row(row).plan.name) if row else None
+
+
 def view(connection: Connection, code: str, now: float) -> TournamentView:
     """Give it a snapshot of the database. May raise UnknownCode."""
     tournament = store.find(connection, code)
@@ -78,10 +92,13 @@ def view(connection: Connection, code: str, now: float) -> TournamentView:
     )
     latest = games.select().filter_by(code=tournament.code).order_by(games.c.number.desc())
     rows = connection.execute(latest.limit(MAX_GAMES_SHOWN)).all()
-    lines = tuple(_game_line(game, names) for game in reversed(rows))
+    running = tournament.state is TournamentState.RUNNING
+    lines = tuple(_game_line(g, names, ties, now if running else None) for g in reversed(rows))
+    to_play = {player for tie in ties if not tie.decided for player in tie.players}
+    still_in = tuple(each.name for each in shown.values() if each.id in to_play)
     is_open = tournament.state is TournamentState.OPEN
     is_on = tournament.state is not TournamentState.FINISHED
-    table = TournamentTable(_summary(row, now), standings, lines)
+    table = TournamentTable(_summary(row, now), standings, lines, still_in)
     return TournamentView(table, ties, names, is_open or (is_on and takes_latecomers(tournament)))
 
 
@@ -104,11 +121,27 @@ def _placings(
     return in_order(replace(p, merit=(*reached.get(p.id, (0,)), *p.merit)) for p in table), ties
 
 
-def _game_line(game: sa.Row[Any], names: Mapping[int, str]) -> GameLine:
+def _game_line(
+    game: sa.Row[Any], names: Mapping[int, str], ties: Sequence[Tie], now: float | None
+) -> GameLine:
+    """`now` is None while the tournament's clocks stand still."""
     match = game.match_id.hex() if game.match_id and (game.playing or game.result) else None
     both = names.get(game.first_id, ""), names.get(game.second_id, "")
     result = game.result and game.result.value
-    return GameLine(game.number, game.round, game.knockout, *both, result, match)
+    left = None if now is None or game.playing or result else max(ceil(game.due - now), 0)
+    return GameLine(
+        *(game.number, game.round, game.knockout, *both, result, match),
+        *(_stage_of(game, ties), game.corrected, left),
+    )
+
+
+def _stage_of(game: sa.Row[Any], ties: Sequence[Tie]) -> str:
+    if not game.knockout:
+        return f"Round {game.round}" if game.round else ""
+    players = {game.first_id, game.second_id}
+    if any(tie.for_third and set(tie.players) == players for tie in ties[-2:]):
+        return "Third place"
+    return knockout_stage(ties[-1].round - game.round)
 
 
 def _summaries() -> sa.Select[Any]:
@@ -118,17 +151,23 @@ def _summaries() -> sa.Select[Any]:
         .join_from(entrants, theirs)
         .where(e.code == tournaments.c.code, e.status != EntrantStatus.REMOVED, ~theirs.c.banned)
     )
-    return sa.select(
-        tournaments, accounts.c.name, accounts.c.banned, size.scalar_subquery().label("size")
-    ).outerjoin_from(tournaments, accounts)
+    seeds = sa.select(sa.func.max(e.knockout_seed)).where(e.code == tournaments.c.code)
+    counts = size.scalar_subquery().label("size"), seeds.scalar_subquery().label("qualifiers")
+    organiser = accounts.c.name, accounts.c.banned
+    return sa.select(tournaments, *organiser, *counts).outerjoin_from(tournaments, accounts)
 
 
 def _summary(row: sa.Row[Any], now: float) -> TournamentSummary:
     tournament, left = Tournament.of_row(row), None
     if tournament.ends and tournament.state is TournamentState.RUNNING:
         left = max(ceil(tournament.ends - now), 0)
+    round_ = max(tournament.round, 1)
+    stage = f"Round {round_}" * (tournament.format is not TournamentFormat.ARENA)
+    if tournament.in_knockout:
+        stage = knockout_stage((row.qualifiers - 1).bit_length() - round_)
     return TournamentSummary(
         *(tournament.code, tournament.plan, tournament.rules.version, tournament.state.value),
         NAME_WITHHELD if row.banned else row.name or "",
         *(row.size, tournament.round, tournament.in_knockout, left),
+        stage,
     )

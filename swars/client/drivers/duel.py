@@ -54,6 +54,7 @@ class DuelDriver(Driver):
         self._endnotes: tuple[str, ...] = ()
         self._notices = Notices()
         self._links: LinkKind | None = None
+        self._paths_told: set[str] = set()
         self._tally = Series()
         self._series: Series | None = None
         """The tally, once there has been a rematch."""
@@ -117,8 +118,10 @@ class DuelDriver(Driver):
                 why = _explain_abort(settled, recording)
                 self._endnotes = (*why, *filter(None, [recording.problem]))
             case LinksChanged(links):
-                if self._links and _PATHS.get(self._links) != _PATHS.get(links):
-                    path = _PATHS.get(links, "the network")
+                path = _PATHS.get(links, "the network")
+                changed = self._links and _PATHS.get(self._links) != _PATHS.get(links)
+                if changed and path not in self._paths_told:  # A poor line flaps all match long.
+                    self._paths_told.add(path)
                     self._notices.interrupt(f"Now playing through {path}.")
                 self._links = links
             case CommandTraced(slot, (tick, command)):

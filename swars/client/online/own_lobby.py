@@ -16,6 +16,7 @@ class OwnLobbyState:
     invitation: str = ""
     browser: str = ""
     """Empty until the lobby listens."""
+    invite_code: str = ""
     ended: str = ""
     """Why it is not running, in a sentence."""
 
@@ -56,6 +57,8 @@ class OwnLobby:
                 match last.split(": ", 1):
                     case ["invitation", invitation]:
                         self.state = replace(self.state, invitation=invitation)
+                    case ["code", code]:
+                        self.state = replace(self.state, invite_code=code)
                     case ["browser", browser]:
                         self.state = replace(self.state, browser=browser)
         # The command's own complaint is its last line, and comes with this status.

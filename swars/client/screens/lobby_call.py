@@ -45,12 +45,12 @@ class Poll(Generic[Answer]):
         self._asking: Future[Answer] | None = None
         self._ask_at = float("-inf")
 
-    def update(self) -> None:
+    def update(self, times_as_slow: int = 1) -> None:
         if self._asking and self._asking.done():
             error = self._asking.exception()
             self.answer = self.answer if error else self._asking.result()
             self.problem = str(error or "")
-            self._asking, self._ask_at = None, self._clock() + self._seconds
+            self._asking, self._ask_at = None, self._clock() + self._seconds * times_as_slow
         elif not self._asking and self._clock() >= self._ask_at:
             self._asking = in_background(self._call)
 

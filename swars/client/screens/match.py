@@ -61,6 +61,7 @@ class MatchScreen(Screen):
         self._ended_at: float | None = None
         self._recorded: Recorded | None = None
         self._leaving = False
+        self._space_at = float("-inf")
         if request.level and request.venue is not Venue.WATCH:
             with suppress(RulesError):  # The match says so itself.
                 request.rules(tell=stack.notify)
@@ -85,6 +86,8 @@ class MatchScreen(Screen):
         if match is None:
             return False
         bindings = self.stack.profile.bindings(match.mode)
+        if name == "space" and name in bindings and self._is_still_firing(phase):
+            return True
         if phase is Phase.ENDED and name == REMATCH_KEY:
             self.runner.rematch()
         elif phase is Phase.ENDED or match.slot is None:
@@ -144,6 +147,11 @@ class MatchScreen(Screen):
         banner = Banner(f"RECONNECTING{left}", " ".join(snapshot.lines) or OUTAGE)
         # The last ping says nothing about a link that is down.
         return replace(page, arena=replace(arena, net=None), banner=banner)
+
+    def _is_still_firing(self, phase: Phase) -> bool:
+        """Space presses a button too, but not until the hand that fired with it has rested."""
+        before, self._space_at = self._space_at, self.stack.clock()
+        return phase is Phase.ENDED and self._space_at - before < VERDICT_SECONDS
 
     def _lines(self) -> list[Text]:
         lines = enumerate(self._snapshot.lines)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from lobby.client import people
+from lobby.client.access import Unreachable
 from lobby.client.connection import LobbyState
 from lobby.client.http import Client
 from lobby.invitation import Invitation
@@ -66,6 +67,15 @@ class Visit:
     def has_people(self) -> bool:
         """False until the lobby has welcomed me, and at one that has only a queue and rooms."""
         return Capability.CHALLENGES in self.connection.capabilities
+
+    @property
+    def outage(self) -> str:
+        """While the connection is being made again, why. The address has worked, so it is right."""
+        trouble = self.connection.trouble
+        if not (trouble and self.connection.is_reconnecting):
+            return ""
+        cause = "The lobby does not answer." if isinstance(trouble, Unreachable) else trouble
+        return f"{cause} Stay here: the game reconnects by itself."
 
     def rating(self, mode: str) -> int | None:
         """None for a guest, and in a mode that the lobby does not rate."""

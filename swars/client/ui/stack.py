@@ -242,7 +242,7 @@ class Stack:
         match control, name:
             case Field(), "backspace":
                 control.on_edit(control.text[:-1])
-            case Field(), "ctrl+backspace":
+            case Field(), "ctrl+backspace" | "ctrl+u" | "ctrl+a":
                 control.on_edit("")
             case Field(), "enter" if not next_field(page, control):
                 screen.submit()

@@ -105,3 +105,8 @@ def test_a_crowd_is_listed_only_in_part_and_anybody_is_found_by_name(lobby, monk
         lobby.person(name)
         until(lambda name=name: doing(lobby, name_start=name))
     assert [name for name, *_ in doing(lobby)] == ["Bob", "Cy"]
+
+
+def test_a_name_that_cannot_be_had_comes_with_a_spelling_that_can(lobby):
+    refused = lobby.http.post("/guest", json={"username": "Zoë Müller"}).json()
+    assert refused["error"].endswith(" Try Zoe_Muller.")

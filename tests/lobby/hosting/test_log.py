@@ -2,6 +2,7 @@ import base64
 import io
 import logging
 import re
+from asyncio import CancelledError
 from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
@@ -109,6 +110,14 @@ def test_an_internal_error_is_logged_without_what_was_sent_and_the_host_is_told_
     assert (
         f"The lobby met an internal error. The details are in {tmp_path / 'lobby.log'}." in console
     )
+
+
+def test_a_request_that_is_cut_off_as_the_lobby_stops_is_no_internal_error(tmp_path, capsys):
+    with log.serving_log(tmp_path):
+        for error in (CancelledError(), ValueError()):
+            logging.getLogger("uvicorn.error").error(type(error).__name__, exc_info=error)
+    assert records(tmp_path) == ["ERROR ValueError"]
+    assert "Cancelled" not in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("keeping", [log.serving_log, log.command_log])

@@ -23,7 +23,7 @@ from netcode.wire.packing import pack
 from swars.client.online.terms import rules_for
 from tests.support.lobbies import Clock, Duel, until_waiting
 
-UNRATED = "This match is unrated, as agreed."
+UNRATED = "This match is unrated."
 
 
 @pytest.fixture

@@ -32,7 +32,7 @@ def test_an_unrated_match_shows_its_result_its_origin_and_its_guest(quick):
     duel = Duel([ada, bob.accept()])
     duel.finish()
     said = page_of(quick, duel.header)
-    assert "Game over Ada 2 WIN Bob guest 0 LOSS This match is unrated, as agreed." in said
+    assert "Game over Ada 2 WIN Bob guest 0 LOSS This match is unrated." in said
     assert re.search("From challenge Stakes unrated .* Download the replay", said)
     (listed,), (his,) = rows(quick.http.get("/matches")), rows(quick.http.get("/players/Bob"))
     assert listed.startswith("Ada 2\N{EN DASH}0 Bob guest ranked · challenge · unrated 20")

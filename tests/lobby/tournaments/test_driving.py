@@ -119,6 +119,27 @@ def test_a_player_whose_node_has_died_is_waited_for(database):
     assert hall.wait(60).games == [("Ada", "Bob", "1-0 forfeit")]
 
 
+def test_a_dead_node_excuses_nobody_who_has_since_come_back(database):
+    hall = Hall(database, "knockout", TWO).leave("Bob").start()
+    with hall.locked() as (connection, _):
+        presence.heartbeat(connection, "other", 1, hall.now)
+        idle = {hall.accounts["Bob"].id: presence.Doing(Activity.IDLE, None, True)}
+        for node in ("other", "node"):
+            presence.note(connection, node, idle, hall.now)
+    assert hall.wait(32).games == [("Ada", "Bob", "1-0 forfeit")]
+
+
+def test_a_knockout_names_its_rounds_and_knows_who_is_still_in(database):
+    hall = Hall(database, "knockout", [*FOUR, "Eve"]).start()
+    assert hall.table.summary.progress == "Quarter-finals"
+    table = hall.win("Di", "Bob").ready("Di").step().table
+    assert table.still_in == tuple(FOUR) and table.summary.progress == "Semi-finals"
+    table = hall.win("Ada").step().table
+    stages = ["Quarter-finals", "Semi-finals", "Semi-finals", "Third place", "Final"]
+    assert [game.stage for game in table.games] == stages
+    assert [game.seconds_to_show_up for game in table.games] == [None] * 3 + [30] * 2
+
+
 @pytest.mark.parametrize("kind", ["swiss", "round-robin", "knockout"])
 def test_a_room_whose_network_fails_loses_no_game_by_it(database, kind):
     hall = Hall(database, kind, FOUR).leave("Bob", "Cy", "Di").start().wait(100)

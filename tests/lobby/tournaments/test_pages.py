@@ -43,6 +43,15 @@ def test_the_pages_keep_names_as_text_and_lead_nowhere_dead_after_a_delete(site)
     assert missing.status_code == 404 and "<p" in missing.text and "six digits" in missing.text
 
 
+def test_once_it_is_on_the_standings_come_first_and_the_projector_names_opponents(site):
+    hall = Hall(site.database, "swiss", NAMES[:4], show_up=600).start().correct("Ada", "Cy", "0-1")
+    page = site.http.get(f"/t/{hall.code}").text
+    assert page.index("<h2>Standings") < page.index("<h2>Join")
+    assert "0-1</a>*" in page and "The organiser set this result." in page
+    projector = site.http.get(f"/t/{hall.code}/screen").text
+    assert re.findall(r'opponent playing">(\w+)<', projector) == ["Di", "W" * 20]
+
+
 @pytest.mark.e2e
 def test_the_pages_fit_a_phone_and_a_projector_and_update_themselves(site):
     need_programs("chromium")
@@ -76,7 +85,7 @@ def test_the_pages_fit_a_phone_and_a_projector_and_update_themselves(site):
         plain.goto(f"{site.url}/t/{hall.code}")
         all_show("Not yet started")
         play_round(play_round(hall.start())).step()
-        all_show("Knockout round 1")
+        all_show("Last 16")
         for _ in range(4):
             play_round(hall)
         all_show("Finished")

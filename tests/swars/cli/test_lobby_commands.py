@@ -15,6 +15,7 @@ from swars.client.match.request import CannotPlay
 from swars.client.online import account
 from tests.support.lobbies import PASSWORD, Player
 from tests.support.needs import until
+from tests.support.tournaments import OPENING_TIME, Hall
 
 
 def run(*arguments, stdin=None):
@@ -99,3 +100,10 @@ def test_a_class_list_makes_all_its_accounts_or_none(lobby, host, tmp_path, monk
         host("add-users", pupils)
     assert (accounts(host), pupils.read_text()) == (["Bob"], "Ada\nBob\n")
     assert list(tmp_path.glob("data/slips*")) == []
+
+
+def test_what_the_host_does_to_a_tournament_is_in_the_log(lobbies, tmp_path):
+    lobby = lobbies(tmp_path / "lobby.sqlite", lambda: OPENING_TIME)
+    code = Hall(lobby.database, "swiss", ["Ada", "Bob"]).code
+    run("tournament", "remove", code, "Bob", "--data", tmp_path)
+    assert re.search(f"tournament +{code} +remove Bob", run("lobby", "log", "--data", tmp_path))

@@ -1,17 +1,22 @@
 """Making a challenge: to one player, or to whoever has its code or its link."""
 
+import re
 import secrets
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from lobby.client import people
+from lobby.client import people, tournaments
 from lobby.invitation import Attraction, Destination, Invitation
+from lobby.messages import Refusal
 from lobby.messages.challenging import ChallengeOffer
+from lobby.messages.tournaments import TournamentTable, tidy_code
 from swars.client.drivers.runner import Runner
 from swars.client.match.request import Request
 from swars.client.match.snapshot import Snapshot
 from swars.client.screens.online.form import LobbyForm
 from swars.client.screens.online.offers import RoomOfferScreen
+from swars.client.screens.online.tournaments.standings import TournamentScreen
 from swars.client.screens.setup import RulesForm
 from swars.client.screens.visit import Visit
 from swars.client.screens.waiting import AwaitedMatchScreen
@@ -135,7 +140,9 @@ class RoomCodeScreen(LobbyForm):
             self.submit()
 
     def page(self) -> Page:
-        about = "Type a friend's code to see the challenge. Or agree on any word, and both type it."
+        about = (
+            "Type the code of a challenge or a tournament. Or agree on any word, and both type it."
+        )
         widgets = [Text(about, Tone.DIM), *self.fields()]
         actions = [Button("submit", "Look", self.submit)]
         if self._empty_room and self._empty_room == self.text("code"):
@@ -148,18 +155,32 @@ class RoomCodeScreen(LobbyForm):
         if not (code := self.text("code")):
             self.refuse("code", "Type the code that your friend gave you.")
         elif self._visit.has_people:
-            self.send(lambda: people.offer_in_room(self._visit.client, code) or code)
+            self.send(partial(self._look_up, code))
         else:
             self._set_terms()
 
-    def accepted(self, answer: ChallengeOffer | str) -> None:
+    def accepted(self, answer: TournamentTable | ChallengeOffer | str) -> None:
         if isinstance(answer, str):
             self._empty_room = answer
+        elif isinstance(answer, TournamentTable):
+            self.stack.replace(
+                TournamentScreen.joined(self.stack, self._visit, answer.summary.code)
+            )
         else:
             self.stack.replace(RoomOfferScreen(self.stack, self._visit, answer))
 
+    def _look_up(self, code: str) -> TournamentTable | ChallengeOffer | str:
+        """Nobody who reads a code off a board knows which kind it is."""
+        if offer := people.offer_in_room(self._visit.client, code):
+            return offer
+        if re.fullmatch("[0-9]{6}", tidy_code(code)):
+            with suppress(Refusal):
+                return tournaments.table(self._visit.client, code)
+        return code
+
     def _set_terms(self) -> None:
-        self.stack.replace(ChallengeScreen(self.stack, self._visit, room=self.text("code")))
+        mode, room = self.stack.profile.online_mode, self.text("code")
+        self.stack.replace(ChallengeScreen(self.stack, self._visit, mode, room=room))
 
 
 def _series_name(matches: int) -> str:

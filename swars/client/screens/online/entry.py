@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from lobby.client import people
 from lobby.invitation import Invitation
 from lobby.messages import Refusal
 from swars.client.online import account
@@ -76,11 +77,16 @@ class EntryScreen(LobbyForm):
 
     def submit(self) -> None:
         if lobby := self.text("lobby"):
-            self.send(partial(account.enter, lobby, self.text("username"), self.text("code")))
+            enter = partial(account.enter, lobby, self.text("username"), self.text("code"))
+            self.send(lambda: people.invitation_at_website(lobby) or enter())
         else:
             self.refuse("lobby", NO_LOBBY)
 
-    def accepted(self, answer: Login) -> None:
+    def accepted(self, answer: Login | str) -> None:
+        if isinstance(answer, str):
+            self.entries["lobby"].edit(answer)
+            self.submit()
+            return
         if self.text("username").lower() not in ("", answer.username.lower()):
             self.stack.notify(f"You are still logged in there, as {answer.username}.")
         self._go_inside(answer, self.text("lobby"))

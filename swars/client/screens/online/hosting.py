@@ -7,6 +7,7 @@ from enum import Enum, auto
 from lobby.announcement import MAX_TITLE
 from lobby.client.http import Client
 from lobby.invitation import Invitation, is_loopback
+from lobby.messages.people import SignUp
 from netcode.wire.packing import printable
 from swars.client.online.own_lobby import OwnLobby
 from swars.client.screens.lobby_call import Poll
@@ -81,7 +82,7 @@ class LobbyHostScreen(Screen):
         if is_loopback(Invitation.parse(state.invitation).host):
             advice = Text("Only this computer can reach it. Is it on a network?", Tone.BAD)
         else:
-            advice = Text(f"Others here find it under Play, Online. {self._company()}")
+            advice = Text(f"{self._way_for_others()} {self._company()}")
         buttons = (
             Button("play", "Play here", self._play),
             Button("invitation", "Invitation", lambda: self._show(HostingView.INVITATION)),
@@ -90,17 +91,26 @@ class LobbyHostScreen(Screen):
         return [QrCode(state.browser), Text(state.browser, Tone.STRONG), advice, Row(buttons)]
 
     def _invitation(self) -> list[Widget]:
+        state = self._lobby.state
+        copy = Button("copy", "Copy", lambda: self.stack.copy(state.invitation))
         return [
             Text("Whoever does not see your lobby listed can paste this under Play, Online."),
-            Text(self._lobby.state.invitation, Tone.STRONG),
-            Text(f"It can be copied from {self._lobby.state.browser}", Tone.DIM),
-            Row((Button("back", "Back", self.back),)),
+            Text(state.invitation, Tone.STRONG),
+            Text(f"On this network, typing {state.browser} there is enough.", Tone.DIM),
+            Row((copy, Button("back", "Back", self.back))),
         ]
 
     def _stopping(self) -> list[Widget]:
         warning = f"Stop the lobby for everybody? {self._company()}"
         buttons = Button("keep", "Keep it going", self.back), Button("stop", "Stop it", self._stop)
         return [Text(warning), Text("Names and results are kept.", Tone.DIM), Row(buttons)]
+
+    def _way_for_others(self) -> str:
+        if code := self._lobby.state.invite_code:
+            return f"It is under Play, Online. Invite code: {code}."
+        if self._counts.answer and self._counts.answer.signup is SignUp.CLOSED:
+            return "It is under Play, Online. Sign-up is closed."
+        return "Others here find it under Play, Online."
 
     def _company(self) -> str:
         return f"{self._counts.answer.online} online." if self._counts.answer else ""

@@ -20,6 +20,7 @@ from swars.client.screens.online.tournaments.listing import (
     TournamentCodeScreen,
     TournamentListScreen,
 )
+from swars.client.screens.online.tournaments.standings import TournamentScreen
 from swars.client.screens.setup import complaint, mode_picker
 from swars.client.screens.visit import Visit
 from swars.client.ui.page import Button, Callout, Page, Row, Text, Tone, Widget
@@ -82,7 +83,7 @@ class OnlineScreen(Screen):
             self._myself(),
             self._company(),
             self._mode.widget(),
-            Text(mode.summary, Tone.DIM),
+            self._way_back() or Text(mode.summary, Tone.DIM),
             *complaint(self._problem),
             Button("start", play, self._play),
             Row(tuple(self._people_to_meet())),
@@ -93,7 +94,18 @@ class OnlineScreen(Screen):
             Button("account", "Account", self._open_account),
             Button("elsewhere", "Change lobby", self._change_lobby),
         ]
-        return self.panel("ONLINE", widgets, actions, "start", busy=not visit.connection.is_up)
+        focus = "my tournament" if self._way_back() else "start"
+        return self.panel("ONLINE", widgets, actions, focus, busy=not visit.connection.is_up)
+
+    def _way_back(self) -> Button | None:
+        """A tournament's games reach only those who are on its screen."""
+        if not (entered := self.visit.me and self.visit.me.tournament):
+            return None
+
+        def go() -> None:
+            self.stack.push(TournamentScreen.joined(self.stack, self.visit, entered.code))
+
+        return Button("my tournament", "Back to your tournament", go, entered.name)
 
     def _people_to_meet(self) -> list[Button]:
         mode = self._mode.value.name
@@ -136,8 +148,8 @@ class OnlineScreen(Screen):
 
     def _company(self) -> Text:
         connection, counts = self.visit.connection, self._counts.answer
-        if trouble := connection.trouble:
-            return Text(f"Reconnecting. {trouble}", Tone.BAD)
+        if outage := self.visit.outage:
+            return Text(outage, Tone.BAD)
         if not (counts and connection.is_up):
             return Text("Calling the lobby...", Tone.DIM)
         # The lobby's count is a moment old, and may not have me in it yet.

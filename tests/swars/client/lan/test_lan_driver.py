@@ -187,6 +187,19 @@ def test_a_change_of_path_is_announced_and_a_second_direct_link_is_not(room):
         )
 
 
+def test_a_path_that_comes_and_goes_is_announced_once_each_way(room):
+    table, notices = room(kinds=(LinkKind.UDP, LinkKind.FOLDER), time_limit=120), []
+    table.until_playing()
+    for link in ("udp", "folder", "udp", "folder", "udp"):
+        for wire in table.wires[LinkKind.UDP]:
+            wire.faults.cut = link == "folder"
+        shown, _ = table.until(lambda shown, link=link: shown.net.link == link)
+        notices.append(shown.notice)
+        table.until(lambda later, at=shown.match.tick: later.match.tick > at + 400)
+    told = ["Now playing through the shared folder.", "Now playing through the network."]
+    assert notices == [None, *told, None, None]
+
+
 def test_a_folder_that_is_the_only_link_and_too_slow_is_refused(room):
     table = room(kinds=(LinkKind.FOLDER,))
     table.start(0, folder=SimpleNamespace(problem=None, round_trip=30.0, slow=True))

@@ -145,6 +145,18 @@ def test_a_rematch_that_both_want_cancels_the_exit(ended):
     assert player.wait(10).banner.text == "3"
 
 
+def test_a_hand_that_fires_on_after_the_end_asks_for_no_rematch(ended):
+    player = Player()
+    runner = player.joins(ended, from_menu=True)
+    for _ in range(10):
+        player.press("space")
+        player.wait(0.3)
+    assert (player.page.focus, runner.calls) == ("again", [])
+    player.wait(2)
+    player.press("space")
+    assert runner.calls == ["rematch"]
+
+
 def test_a_failure_is_read_before_the_exit():
     player = Player()
     player.joins(Snapshot(Phase.FAILED, lines=("They must upgrade.",), report=moment(DUEL).report))

@@ -22,6 +22,12 @@ from swars.client.ui.stack import Stack
 from swars.modes.mode import Board
 
 MINUTES = 5, 10, 15, 20, 30, 45, 60, 90
+_FORMATS = {
+    TournamentFormat.ARENA: "Arena: play on for a time",
+    TournamentFormat.SWISS: "Swiss: equal scores meet",
+    TournamentFormat.ROUND_ROBIN: "Round robin: all meet once",
+    TournamentFormat.KNOCKOUT: "Knockout: losers are out",
+}
 
 
 class NewTournamentScreen(LobbyForm):
@@ -29,7 +35,7 @@ class NewTournamentScreen(LobbyForm):
         super().__init__(stack, TextInput("name", "Name", "", f"{visit.name}'s cup", MAX_TITLE))
         self._visit = visit
         self._rules = RulesForm(stack.profile, players=2, mode=stack.profile.online_mode)
-        self._format = Picker("format", "Format", [*TournamentFormat], lambda each: each.words)
+        self._format = Picker("format", "Format", [*TournamentFormat], _FORMATS.__getitem__)
         self._minutes = Picker("minutes", "Minutes", MINUTES, first=round(TournamentPlan.minutes))
         self._rounds = Picker("rounds", "Rounds", range(1, 16), first=TournamentPlan.rounds)
         self._top = Picker(

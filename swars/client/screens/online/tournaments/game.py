@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 
+from lobby.messages.tournaments import GameLine, TournamentTable
 from swars.client.drivers.runner import Runner
 from swars.client.match.request import Request
+from swars.client.match.snapshot import Phase
+from swars.client.screens.lobby_call import Poll
 from swars.client.screens.waiting import AwaitedMatchScreen
+from swars.client.ui.page import Page
 from swars.client.ui.stack import Stack
 
 WARNING_SECONDS = 3.0
@@ -20,6 +24,7 @@ class SecondThought:
     def is_sure(self, warning: str) -> bool:
         now, (earlier, until) = self._stack.clock(), self._warned
         if earlier == warning and now < until:
+            self._stack.notify("", 0)
             return True
         self._warned = warning, now + WARNING_SECONDS
         self._stack.notify(warning, WARNING_SECONDS)
@@ -27,8 +32,14 @@ class SecondThought:
 
 
 class TournamentGameScreen(AwaitedMatchScreen):
-    def __init__(self, stack: Stack, request: Request, runner: Runner) -> None:
+    """Its maker keeps `table` up to date."""
+
+    def __init__(
+        self, stack: Stack, request: Request, runner: Runner, table: Poll[TournamentTable]
+    ) -> None:
         super().__init__(stack, request, runner=runner)
+        self._table = table
+        self._game: GameLine | None = None
         self._second_thought = SecondThought(stack)
         self._has_read_result = False
         self._is_done = False
@@ -42,11 +53,28 @@ class TournamentGameScreen(AwaitedMatchScreen):
         else:
             super().update()
             self._snapshot = replace(self._snapshot, continues=False)  # It may be my last.
+        if mine and self._table.answer and not self._game:
+            match_id = mine.header.match_id.hex()
+            self._game = next((g for g in self._table.answer.games if g.match == match_id), None)
+
+    def page(self) -> Page:
+        page, table = super().page(), self._table.answer
+        if table and page.banner and self._snapshot.phase is Phase.COUNTDOWN:
+            stage = self._game.stage if self._game else ""
+            parts = filter(None, (stage or table.summary.plan.name, page.banner.detail))
+            return replace(page, banner=replace(page.banner, detail="  ·  ".join(parts)))
+        if self._is_decided_without_me() and not self._snapshot.outcome:
+            cost = "but it is still rated" if self._is_rated() else "so you may leave"
+            news = f"This game no longer counts in the tournament, {cost}."
+            return replace(page, notice=news)
+        return page
 
     def back(self) -> None:
         if self._snapshot.outcome:
             self._has_read_result = True
-        elif self._second_thought.is_sure("Leaving loses this game. Press again to leave."):
+        elif (self._is_decided_without_me() and not self._is_rated()) or (
+            self._second_thought.is_sure("Leaving loses this game. Press again to leave.")
+        ):
             super().back()
 
     def close(self) -> None:
@@ -55,3 +83,12 @@ class TournamentGameScreen(AwaitedMatchScreen):
 
     def _leave_label(self) -> str:
         return "Standings"
+
+    def _is_decided_without_me(self) -> bool:
+        """By the organiser, a removal or an arena's end. No organiser can escape a rated loss."""
+        table, game = self._table.answer, self._game
+        return bool(table and game and all(each.number != game.number for each in table.games))
+
+    def _is_rated(self) -> bool:
+        table = self._table.answer
+        return bool(table and table.summary.plan.terms.rated and all(self._snapshot.ratings))

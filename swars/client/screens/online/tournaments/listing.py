@@ -71,9 +71,7 @@ class TournamentCodeScreen(LobbyForm):
         self.send(partial(tournaments.table, self._visit.client, self.text("code")))
 
     def accepted(self, answer: TournamentTable) -> None:
-        screen = TournamentScreen(self.stack, self._visit, answer.summary.code)
-        self.stack.replace(screen)
-        screen.join()
+        self.stack.replace(TournamentScreen.joined(self.stack, self._visit, answer.summary.code))
 
 
 def _detail(summary: TournamentSummary) -> str:

@@ -56,19 +56,22 @@ class OrganiserScreen(_OrganiserForm):
             steps.append(Button("step", "Pause", partial(self._command, "pause")))
         elif state != TournamentState.FINISHED:
             label = "Start" if state == TournamentState.OPEN else "Go on"
-            steps.append(Button("step", label, partial(self._command, "start")))
+            start, can = partial(self._command, "start"), label != "Start" or summary.entrants > 1
+            steps.append(Button("step", label, start, enabled=can))
         if steps:
             warning = "Games that are on will not count. Press again to finish."
             steps.append(Button("finish", "Finish now", partial(self._command, "finish", warning)))
+        projector = f"{table.website or self._visit.lobby.url()}/t/{summary.code}/screen"
         widgets: list[Widget] = [
             Text(f"{summary.plan.name}: {summary.progress.lower()}.", Tone.STRONG),
-            Text(f"For a projector, open /t/{summary.code}/screen on the lobby's site.", Tone.DIM),
-            *complaint(self.problem),
+            Text(f"For a projector: {projector}", Tone.DIM),
             *[Row(tuple(steps))] * bool(steps),
             Button("remove", "Remove a player", self._opens(RemovalScreen)),
             Button("correct", "Correct a result", self._opens(GameListScreen)),
+            *complaint(self.problem),
         ]
-        return self.panel("ORGANISE", widgets, busy=bool(self.sending))
+        copy = Button("copy", "Copy the address", lambda: self.stack.copy(projector))
+        return self.panel("ORGANISE", widgets, [copy], busy=bool(self.sending))
 
     def _opens(self, screen: "type[RemovalScreen | GameListScreen]") -> Callable[[], None]:
         search = TextInput("search", "Search", "", "How a name starts")

@@ -17,7 +17,7 @@ from swars.client.launch import launch
 from swars.client.match.request import CannotPlay, Request
 from swars.client.match.snapshot import Phase
 from swars.client.online import account
-from swars.client.online.tournament_words import place_words
+from swars.client.online.tournament_words import place_words, waiting_words
 from swars.client.screens.online.live import LiveScreen
 from swars.client.screens.online.tournaments.game import SecondThought, TournamentGameScreen
 from swars.client.screens.online.tournaments.organising import OrganiserScreen
@@ -48,6 +48,12 @@ class TournamentScreen(Screen):
         self._problem = ""
         self._was_in_place = False
 
+    @staticmethod
+    def joined(stack: Stack, visit: Visit, code: str) -> "TournamentScreen":
+        screen = TournamentScreen(stack, visit, code)
+        screen.join()
+        return screen
+
     def join(self) -> None:
         self._problem = ""
         try:
@@ -76,10 +82,13 @@ class TournamentScreen(Screen):
 
     def update_beneath(self) -> None:
         match = self._runner and self._runner.snapshot.match
+        if match:
+            self._table.update(times_as_slow=3)
         if self._runner and match and match.header.match_id != self._shown_match:
             self._shown_match = match.header.match_id
             self.stack.return_to(self)
-            self.stack.push(TournamentGameScreen(self.stack, self._request, self._runner))
+            game = TournamentGameScreen(self.stack, self._request, self._runner, self._table)
+            self.stack.push(game)
             self._table.refresh()
 
     def back(self) -> None:
@@ -97,36 +106,28 @@ class TournamentScreen(Screen):
         if not (table := self._table.answer):
             problem = self._problem or self._table.problem
             return self.panel("TOURNAMENT", complaint(problem), busy=not problem)
-        summary = table.summary
+        summary, problem = table.summary, self._problem or self._visit.outage or self._table.problem
         about = f"Code {summary.code} · {summary.kind} · {summary.progress}"
         widgets: list[Widget] = [
             Text(about, Tone.STRONG),
             *podium(table),
-            *(
-                complaint(self._problem or self._table.problem)
-                or [Text(self._news(table), Tone.DIM)]
-            ),
+            *(complaint(problem) or [self._news(table)]),
             *self._standings.widgets(table, self._visit.name),
         ]
-        return self.panel(summary.plan.name.upper(), widgets, self._actions(table))
+        return self.panel(summary.plan.name.upper(), widgets, self._actions(table), "join")
 
-    def _news(self, table: TournamentTable) -> str:
-        summary, me, connection = table.summary, self._visit.name, self._visit.connection
-        if summary.state == TournamentState.FINISHED:
-            return " ".join(place_words(table, me)) or "The tournament is over."
-        if not self._runner:
-            return f"Each game: {summary.plan.terms}."
-        snapshot = self._runner.snapshot
-        if connection.hold or connection.trouble:
-            return connection.hold or "Reconnecting to the lobby."
-        if summary.state != TournamentState.RUNNING:
-            who = "you" if summary.organiser == me else summary.organiser or "the host"
-            return f"You are in. Waiting for {who} to start it."
-        for game in table.games:
-            if me in (game.first, game.second) and not game.match:
-                opponent = game.second if game.first == me else game.first
-                return snapshot.notice or f"Waiting for {opponent}, your next opponent."
-        return "Your next game, if you have one, starts by itself."
+    def _news(self, table: TournamentTable) -> Text:
+        me = self._visit.name
+        if table.summary.state == TournamentState.FINISHED:
+            return Text(" ".join(place_words(table, me)) or "The tournament is over.", Tone.DIM)
+        if self._runner:
+            notice = table.open_game_of(me) and self._runner.snapshot.notice
+            hindrance = self._visit.connection.hold or notice
+            return Text(hindrance or waiting_words(table, me), Tone.DIM)
+        if (game := table.open_game_of(me)) and game.seconds_to_show_up is not None:
+            call = f"Your game against {game.opponent_of(me)} is waiting. Choose Play on"
+            return Text(f"{call} within {game.seconds_to_show_up} s.", Tone.GOOD)
+        return Text(f"Each game: {table.summary.plan.terms}.", Tone.DIM)
 
     def _actions(self, table: TournamentTable) -> list[Button]:
         summary, actions = table.summary, []
@@ -135,14 +136,15 @@ class TournamentScreen(Screen):
             summary.organiser == self._visit.name,
         )
         if is_mine and is_open:
-            actions.append(Button("start", "Start", partial(self._send, "start")))
+            start = partial(self._send, "start")
+            actions.append(Button("start", "Start", start, enabled=summary.entrants > 1))
         if summary.state != TournamentState.FINISHED:
             if runner := self._runner:
                 practise = partial(self._push_practice, runner)
                 pausing = _can_sit_out(summary) and not is_open
                 actions.append(Button("practise", "Practise", practise))
                 actions.append(
-                    Button("withdraw", "Pause" if pausing else "Withdraw", self._withdraw)
+                    Button("withdraw", "Sit out" if pausing else "Withdraw", self._withdraw)
                 )
             else:
                 label = "Play on" if table.line_of(self._visit.name) else "Join"
@@ -215,9 +217,10 @@ class LoneTournamentScreen(TournamentScreen):
         super().close()
         self._visit.close()
 
-    def _news(self, table: TournamentTable) -> str:
+    def _news(self, table: TournamentTable) -> Text:
         left = self._exit_at and f" Closing in {ceil(self._exit_at - self.stack.clock())} s."
-        return super()._news(table) + (left or "")
+        news = super()._news(table)
+        return Text(news.text + (left or ""), news.tone)
 
     def _after_quitting(self) -> None:
         """A restart finds my place as I left it."""

@@ -5,7 +5,7 @@ from swars.client.ui.page import Selector, Table, Text, Tone, Widget
 
 ROWS = 6
 _PLACES = {1: "Winner", 2: "Second", 3: "Third"}
-_COLUMNS = "Rank", "Player", "Points", "W-D-L", "Now"
+_COLUMNS = "Player", "Points", "W-D-L", "Now"
 
 
 class StandingsTable:
@@ -22,18 +22,19 @@ class StandingsTable:
         page = (home + self._turns) % pages
         shown = lines[page * ROWS : (page + 1) * ROWS]
         doing = _activities(table)
-        columns = len(_COLUMNS) - (not any(doing.values()))
+        columns = len(_COLUMNS) + any(doing.values())
         rows = tuple(_row(line, doing[line.name])[:columns] for line in shown)
         marked = shown.index(mine) if mine in shown else None
         turner = Selector("page", "Page", f"{page + 1} of {pages}", self._turn)
-        return [Table(_COLUMNS[:columns], rows, marked), *[turner] * (pages > 1)]
+        first = "Seed" if table.summary.state == TournamentState.OPEN else "Rank"
+        return [Table((first, *_COLUMNS)[:columns], rows, marked), *[turner] * (pages > 1)]
 
     def _turn(self, by: int) -> None:
         self._turns += by
 
 
 def podium(table: TournamentTable) -> list[Widget]:
-    places = "    ".join(f"{_PLACES[line.rank]}: {line.name}" for line in table.podium[:4])
+    places = "  ·  ".join(f"{_PLACES[line.rank]}: {line.name}" for line in table.podium[:4])
     return [Text(places, Tone.GOOD)] if places else []
 
 
@@ -42,7 +43,9 @@ def _activities(table: TournamentTable) -> dict[str, str]:
         return {line.name: "" for line in table.standings}
     doing = {s.name: "away" * (s.status != EntrantStatus.ACTIVE) for s in table.standings}
     return doing | {
-        name: game.outcome for game in table.games for name in (game.first, game.second)
+        name: f"{'v' if game.match else 'next'} {game.opponent_of(name)}"
+        for game in table.games
+        for name in (game.first, game.second)
     }
 
 

@@ -34,7 +34,7 @@ def test_a_guest_is_warned_before_logging_out_and_can_keep_its_name(lobby, menu_
 def test_a_guest_may_log_out_anyway_and_is_told_if_the_lobby_was_not(lobby, menu_player):
     ada = menu_player().enters(lobby, "Ada")
     lobby.close()
-    ada.reads("Reconnecting")
+    ada.reads("The lobby does not answer.")
     ada.click("account", "logout", "logout")
     ada.reads("You are logged out on this computer, but the lobby could not be told.")
     assert (ada.page.focus, account.saved_login().token) == ("username", "")
