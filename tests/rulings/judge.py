@@ -129,7 +129,7 @@ class Hearing:
             and not self.match.released[loser]
         ):
             yield f"{name} lost by leaving, which the screen had said was free"
-        if self._outstayed(loser):
+        if self._outstayed(loser) and not self._quit_was_answered(loser):
             yield f"{name} stayed, and lost to one who had vanished"
 
     def _held_up_by(self, player):
@@ -170,6 +170,18 @@ class Hearing:
             return False
         since = self.moments[max(last - round(2 / self.moments[last][0].seconds), 0) :]
         return not any(both[other].is_at(self.key) for both in since)
+
+    def _quit_was_answered(self, player):
+        """Release 1.0 signs a quit in any pause. If the link returns in time to carry it, both
+        records are those of a quit in mid-play, and a lobby that was down cannot tell otherwise.
+        """
+        if not (self.match.released[player] and player in self.match.left):
+            return False
+        step = self.match.left[player][0]
+        parting = self.moments[step : step + round(2 / self.moments[step][0].seconds)]
+        linked = (b for b in parting if all(m.link_works and m.awake for m in b))
+        unseen = not any(m.can_reach_lobby for m in self.moments[step])
+        return unseen and any(both[1 - player].is_at(self.key) for both in linked)
 
     def _no_result_is_lost(self):
         if self.results is not None:

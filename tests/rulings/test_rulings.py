@@ -35,6 +35,15 @@ def returns_after_the_other_gave_up():
     return Story().fail(5, 80, "lobby").then(6, "crash", ADA).then(90, "restart", ADA)
 
 
+def is_heard_again_only_after_leaving():
+    story = Story(patience=(NEVER, 20)).fail(5, 28, *LINK, *lobby_path(ADA))
+    return story.fail(5, 21.5, *lobby_path(BOB))
+
+
+def is_cut_off_as_the_countdown_ends():
+    return Story(patience=(45, 45)).fail(4.1, 50, *LINK, *lobby_path(ADA))
+
+
 LEAVINGS = dies_while_the_lobby_is_down, dies_in_the_lobbys_sight, both_leave
 
 
@@ -52,10 +61,21 @@ def play(tmp_path):
         (dies_in_the_lobbys_sight, "uncounted abandoned"),
         (both_leave, "uncounted abandoned"),
         (returns_after_the_other_gave_up, "uncounted abandoned"),
+        (is_heard_again_only_after_leaving, "uncounted abandoned"),
+        (is_cut_off_as_the_countdown_ends, "uncounted abandoned"),
     ],
 )
 def test_a_hard_story_ends_fairly(play, story, ending):
     findings = play(story())
+    assert (findings.complaints, findings.endings) == ([], [ending])
+
+
+@pytest.mark.parametrize(
+    ("released", "ending"), [(False, "uncounted abandoned"), (True, "counted quit")]
+)
+def test_leaving_just_before_a_long_outage_ends_costs_only_release_one(play, released, ending):
+    story = Story(released=(released, released)).fail(5.8, 20, "lobby", *LINK)
+    findings = play(story.then(25, "leave", BOB))
     assert (findings.complaints, findings.endings) == ([], [ending])
 
 

@@ -60,6 +60,9 @@ def settle(
     if ruling.open_ended and not all(seat.reported for seat in players):
         # A report may be waiting on a disk. If nothing ended the match, it may even still be on.
         ending["due"] = match.created + MATCH_LIFE
+        if reason is UncountedReason.NEVER_BEGAN:
+            # Or one who was cut off in the countdown would lose by handing in a few more ticks.
+            ending["stall_clock"] = pending.case.clock.forgiven().to_bytes()
         if undecided and not any(seat.gave_up for seat in players):
             ending["secret"] = match.secret
     transitions.change_state(

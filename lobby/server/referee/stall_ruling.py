@@ -7,7 +7,7 @@ plays at full speed however far behind, pays nothing.
 """
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from typing import Self
 
 from lobby.messages import LONG_PAUSE
@@ -170,6 +170,11 @@ class StallClock:
     def forfeiting(self, limit: float) -> frozenset[int]:
         """The slots that have been charged the whole limit."""
         return frozenset(slot for slot, charge in enumerate(self.charges()) if charge >= limit)
+
+    def forgiven(self) -> Self:
+        """With no charges. The excuses stand."""
+        sides = [replace(side, charged=0.0, lag=0.0, answered=self.elapsed) for side in self.sides]
+        return replace(self, sides=sides)
 
     def may_leave(self, slot: int) -> bool:
         side = self.sides[slot]

@@ -189,7 +189,9 @@ class TicketedDuel(Driver):
             return replace(snapshot, lines=(f"Connecting to {self.opponent}.",))
         if peer is None or not self._header.signing_keys:
             return snapshot
-        if not (self._uploader or self._verdict) and (testimony := self._testifier.due(peer, now)):
+        # Testimony from one who has given a pause up would show a player who was there, and went.
+        silent = self._uploader or self._verdict or peer.outcome in (ABANDONED, UNSETTLED)
+        if not silent and (testimony := self._testifier.due(peer, now)):
             self._lobby.testify(testimony)
         if snapshot.report and peer.outcome:
             return self._settling(snapshot, peer, peer.outcome, now)
