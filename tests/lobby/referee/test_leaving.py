@@ -123,6 +123,16 @@ def test_a_liar_who_says_that_the_lobby_was_down_and_the_opponent_gone_still_los
     assert (bobs.report(ADA).reason, lobby.board()) == ("quit", ADA_WON)
 
 
+def test_a_liar_cannot_have_his_stall_forgiven_by_reporting_only_the_countdown(lobby):
+    duel = lobby.duel().play(ticks=100)
+    countdown = duel.fork()
+    duel.play(until_score=1)
+    lobby.clock.skipped += (duel.played.tick + 180) / 60
+    countdown.report(BOB)
+    complain(lobby, held(duel, ADA), ADA, 34)
+    assert (duel.verdict(ADA).reason, lobby.board()) == ("timeout", ADA_WON)
+
+
 def test_a_liar_who_quits_and_holds_back_the_report_still_loses(lobby):
     duel = ahead(lobby).quit(BOB)
     duel.report(ADA)
