@@ -44,6 +44,11 @@ def is_cut_off_as_the_countdown_ends():
     return Story(patience=(45, 45)).fail(4.1, 50, *LINK, *lobby_path(ADA))
 
 
+def dies_ahead_of_one_who_is_cut_off():
+    story = Story(patience=(NEVER, 8)).fail(5.5, 40, *LINK, *lobby_path(BOB))
+    return story.then(8, "crash", ADA)
+
+
 LEAVINGS = dies_while_the_lobby_is_down, dies_in_the_lobbys_sight, both_leave
 
 
@@ -63,6 +68,7 @@ def play(tmp_path):
         (returns_after_the_other_gave_up, "uncounted abandoned"),
         (is_heard_again_only_after_leaving, "uncounted abandoned"),
         (is_cut_off_as_the_countdown_ends, "uncounted abandoned"),
+        (dies_ahead_of_one_who_is_cut_off, "uncounted abandoned"),
     ],
 )
 def test_a_hard_story_ends_fairly(play, story, ending):

@@ -73,6 +73,7 @@ def read_case(
         settings.release,
         gave_up=frozenset(seat.slot for seat in players if seat.gave_up),
         unasked=frozenset(seat.slot for seat in players if match.late and not seat.reported),
+        reported=frozenset(seat.slot for seat in players if seat.reported),
     )
     return PendingCase(case, match.due)
 

@@ -58,6 +58,7 @@ class Case:
     """The slots that went back to the queue, saying that the match never began."""
     unasked: frozenset[int] = frozenset()
     """The slots that have had no chance to answer a late report."""
+    reported: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,7 @@ def rule_on(case: Case, open_game: OpenGame) -> Ruling:
 
     outcome, uncounted_reason = _decide(case, played)
     open_ended = played.outcome is None and uncounted_reason in _FOR_WANT_OF_AN_END
+    open_ended |= uncounted_reason is UncountedReason.ABANDONED and _awaits_a_return(case, played)
     open_ended |= uncounted_reason is not None and bool(played.false_claimants & case.unasked)
     never_began = uncounted_reason is UncountedReason.NEVER_BEGAN
     return Ruling(
@@ -187,7 +189,14 @@ def _to_blame_for_quitting(case: Case, played: Playback[Any]) -> set[int]:
         return acknowledged
     if conceded := {slot for slot in left if case.clock.sides[slot].conceded}:
         return conceded
-    return answered - _excused(case, played) if len(left) == 1 else set()
+    if len(left) != 1 or _awaits_a_return(case, played):
+        return set()
+    return answered - _excused(case, played)
+
+
+def _awaits_a_return(case: Case, played: Playback[Any]) -> bool:
+    """Only the one who quit has reported. Commands that answer the quit may be older than it."""
+    return len(case.reported) == 1 and _quitters(played) == case.reported
 
 
 def _left_countdown(case: Case, played: Playback[Any]) -> frozenset[int]:

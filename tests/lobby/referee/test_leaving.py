@@ -133,6 +133,18 @@ def test_a_liar_cannot_have_his_stall_forgiven_by_reporting_only_the_countdown(l
     assert (duel.verdict(ADA).reason, lobby.board()) == ("timeout", ADA_WON)
 
 
+def test_a_liar_who_quits_as_if_waiting_loses_once_the_opponents_report_comes(lobby):
+    duel = ahead(lobby)
+    adas, bobs = held(duel, ADA), held(duel, BOB)
+    adas.idle(ADA, 5)
+    adas.testify(ADA)
+    leave(bobs, BOB)
+    lobby.clock.skipped += 62
+    assert (ruling(duel, BOB), lobby.board()) == (ABANDONED, [])
+    bobs.idle(ADA, 35)
+    assert (bobs.report(ADA).reason, lobby.board()) == ("quit", ADA_WON)
+
+
 def test_a_liar_who_quits_and_holds_back_the_report_still_loses(lobby):
     duel = ahead(lobby).quit(BOB)
     duel.report(ADA)
