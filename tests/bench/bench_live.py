@@ -11,6 +11,7 @@ import selectors
 import socket
 import tempfile
 import time
+from bisect import bisect_right
 from contextlib import closing
 from pathlib import Path
 
@@ -90,6 +91,11 @@ class Stands:
                 self.shown.append((now, view.tick))
             self._listen(0.01)
 
+    def horizon_at(self, offset):
+        """Viewers' pieces need not end at the same places. This errs towards the older."""
+        ends = list(self.horizons)
+        return self.horizons[ends[bisect_right(ends, offset) - 1]]
+
     def close(self):
         self._driver.close()
         self._selector.close()
@@ -140,7 +146,7 @@ def _measure(swars, lobby, folder, what):
         most = max(v.bytes - before for v, before in zip(stands.viewers, sent, strict=True))
         games[1].process.terminate()
         assert games[0].status() == 0, games[0].output
-    ages = [at - started - stands.horizons[had] / TICK_RATE for at, had in stands.waits]
+    ages = [at - started - stands.horizon_at(had) / TICK_RATE for at, had in stands.waits]
     behind = [at - started - tick / TICK_RATE for at, tick in stands.shown]
     frozen = f"the match was held up for {games[0].report['net']['frozen_ms']} ms"
     yield Figure(f"{what}: until all have joined and caught up", filled, "s")

@@ -18,6 +18,17 @@ STEP_SECONDS = 0.3
 LAPSES_AFTER = 30 * DAY
 """A tournament that is left open or paused for so long is finished."""
 
+# Built once: they run several times a second, and relayed packets wait meanwhile.
+_NOW, _T = sa.bindparam("now", type_=sa.Double), tournaments.c
+_UNNOTED = driving.is_idle(_NOW) & (_T.driven < _NOW - driving.NOTED_EVERY)
+_AT_REST = _T.state.in_((TournamentState.OPEN, TournamentState.PAUSED))
+_TO_DRIVE = sa.select(_T.code).where(_T.state == TournamentState.RUNNING, ~driving.is_idle(_NOW))
+_TO_TIDY = sa.select(
+    sa.select(_T.code).where(_UNNOTED).exists(),
+    sa.select(_T.code).where(_AT_REST, _T.driven < _NOW - LAPSES_AFTER).limit(1).scalar_subquery(),
+    sa.select(queue.c.account_id).where(driving.WAITS_IN_VAIN).exists(),
+)
+
 log = logging.getLogger(__name__)
 
 
@@ -47,24 +58,17 @@ class TournamentDirector:
             await asyncio.sleep(STEP_SECONDS)
 
     def step(self, settings: LobbySettings, relay_down: bool) -> None:
-        t, now = tournaments.c, settings.clock()
-        at_rest = t.state.in_((TournamentState.OPEN, TournamentState.PAUSED))
+        now = settings.clock()
         with self._database.read() as connection:
-            on = sa.select(t.code).where(t.state == TournamentState.RUNNING)
-            running = connection.scalars(on.where(~driving.is_idle(now))).all()
-            unnoted = driving.is_idle(now) & (t.driven < now - driving.NOTED_EVERY)
-            idle = connection.scalar(on.where(unnoted).limit(1))
-            lapsed = connection.scalar(
-                sa.select(t.code).where(at_rest, t.driven < now - LAPSES_AFTER).limit(1)
-            )
-            in_vain = connection.scalar(
-                sa.select(queue.c.account_id).where(driving.WAITS_IN_VAIN).limit(1)
-            )
+            running = connection.scalars(_TO_DRIVE, {"now": now}).all()
+            idle, lapsed, in_vain = connection.execute(_TO_TIDY, {"now": now}).one()
         for code in running:
             self._drive(settings, code, relay_down)
         if idle or lapsed or in_vain:
             with self._database.write(Lock.QUEUE) as connection:
-                connection.execute(tournaments.update().where(unnoted).values(driven=now))
+                connection.execute(
+                    tournaments.update().where(_UNNOTED).values(driven=now), {"now": now}
+                )
                 if lapsed:
                     organising.finish(connection, store.find(connection, lapsed), now)
                 driving.dismiss_those_waiting_in_vain(connection)

@@ -41,7 +41,7 @@ WAITS_IN_VAIN = sa.and_(
 """Of a row of the queue."""
 
 
-def is_idle(now: float) -> sa.ColumnElement[bool]:
+def is_idle(now: sa.ColumnElement[float]) -> sa.ColumnElement[bool]:
     """Of a row of tournaments: an arena with no game open and no two to pair. It needs no step."""
     t = tournaments.c
     crowded = sa.select(queue.c.pool).where(_WAITS_FOR_A_GAME).group_by(queue.c.pool)
