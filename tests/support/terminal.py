@@ -9,7 +9,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import psutil
@@ -158,8 +158,7 @@ def terminal(tmp_path):
         folder = tmp_path / f"terminal-{len(started)}"
         prefix = *(host.prefix if host else ()), *prefix
         started.append(Terminal(folder, args, prefix=prefix, **options))
-        return started[-1]
+        return stack.enter_context(closing(started[-1]))
 
-    yield start
-    for each in started:
-        each.close()
+    with ExitStack() as stack:
+        yield start
