@@ -3,7 +3,7 @@
 import ipaddress
 from collections import Counter
 from contextlib import AsyncExitStack
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -71,16 +71,16 @@ class RequestLimits:
                 self._node.responses.labels(message["status"]).inc()
             await send(message)
 
-        who = limited_address(scope)
+        who, refuse = limited_address(scope), partial(refusal_response, self._show, Request(scope))
         self._by_address[who] += 1
         try:
             async with AsyncExitStack() as stack:
                 try:
                     receive = await self._admit(scope, receive, stack)
-                except (Refusal, *Unavailable) as error:
-                    refusal = error if isinstance(error, Refusal) else refusal_for(fault_of(error))
-                    response = refusal_response(self._show, Request(scope), refusal)
-                    await response(scope, receive, counted)
+                except Refusal as refusal:
+                    await refuse(refusal)(scope, receive, counted)
+                except Unavailable as error:
+                    await refuse(refusal_for(fault_of(error)))(scope, receive, counted)
                 else:
                     await self._answer(scope, receive, counted)
         finally:

@@ -1,4 +1,5 @@
 import base64
+import gc
 import json
 import select
 from contextlib import ExitStack
@@ -44,6 +45,17 @@ def test_slow_bodies_hold_up_only_their_own_addresses(node, begin):
 
 def test_a_false_login_is_refused_before_the_replay_has_come(begin):
     assert status_of(begin("/addscore", LENGTH, start_of_replay("false", 9000))) == 401
+
+
+def test_a_refused_body_is_freed_without_waiting_for_the_collector(begin):
+    gc.collect()
+    gc.disable()
+    try:
+        assert status_of(begin("/addscore", LENGTH, start_of_replay("false", 9000))) == 401
+        held = bodies._ArrivingBody
+        until(lambda: not any(type(each) is held for each in gc.get_objects()), "it to go", 10)
+    finally:
+        gc.enable()
 
 
 def test_large_replays_take_turns_and_a_usual_one_does_not_wait(node, begin, monkeypatch):
