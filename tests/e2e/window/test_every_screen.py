@@ -153,7 +153,8 @@ def test_hosting_joining_and_watching_on_the_lan_and_through_a_folder(
     assert host.status() == 0
 
     players = [swars("--player", n, "--name", f"P{n}", *bot, host=there) for n in (1, 2)]
-    shown = window.shows(f"{there.address} · Watch")
+    # Each of the two is listed, and one may be heard to be playing before the other.
+    shown = window.until(lambda now: "· Watch" in now["text"] and "· Join" not in now["text"])
     window.press(next(key for key in shown["controls"] if key.startswith("game")))
     assert window.playing()["names"] == ["P1", "P2"]
     window.keys("q")
