@@ -124,8 +124,8 @@ def delete(
     database: Url = None,
 ) -> None:
     """Delete an account for good. Its opponents keep their results, without its name."""
-    if sys.stdin.isatty() and not (yes or confirm(f"Delete {name} for good?")):
-        raise CannotPlay("Nothing was deleted.")
+    if not yes and sys.stdin.isatty():
+        confirm(f"Delete {name} for good?", abort=True)
     with moderating(data, database) as opened:
         from lobby.server.hosting import moderation
 

@@ -79,11 +79,12 @@ class OnlineScreen(Screen):
             return self._failed()
         duel = "Find an unrated match" if visit.is_guest else "Find a rated match"
         play = "Play for a high score" if mode.board is Board.SCORE else duel
+        way_back = self._way_back()
         widgets: list[Widget] = [
             self._myself(),
             self._company(),
             self._mode.widget(),
-            self._way_back() or Text(mode.summary, Tone.DIM),
+            way_back or Text(mode.summary, Tone.DIM),
             *complaint(self._problem),
             Button("start", play, self._play),
             Row(tuple(self._people_to_meet())),
@@ -94,7 +95,7 @@ class OnlineScreen(Screen):
             Button("account", "Account", self._open_account),
             Button("elsewhere", "Change lobby", self._change_lobby),
         ]
-        focus = "my tournament" if self._way_back() else "start"
+        focus = way_back.key if way_back else "start"
         return self.panel("ONLINE", widgets, actions, focus, busy=not visit.connection.is_up)
 
     def _way_back(self) -> Button | None:

@@ -51,13 +51,13 @@ class OrganiserScreen(_OrganiserForm):
         if not (table := self._table.answer):
             return self.panel("ORGANISE", complaint(self._table.problem), busy=True)
         summary, state = table.summary, table.summary.state
-        steps = []
+        steps, start = [], partial(self._command, "start")
         if state == TournamentState.RUNNING:
             steps.append(Button("step", "Pause", partial(self._command, "pause")))
+        elif state == TournamentState.OPEN:
+            steps.append(Button("step", "Start", start, enabled=summary.entrants > 1))
         elif state != TournamentState.FINISHED:
-            label = "Start" if state == TournamentState.OPEN else "Go on"
-            start, can = partial(self._command, "start"), label != "Start" or summary.entrants > 1
-            steps.append(Button("step", label, start, enabled=can))
+            steps.append(Button("step", "Go on", start))
         if steps:
             warning = "Games that are on will not count. Press again to finish."
             steps.append(Button("finish", "Finish now", partial(self._command, "finish", warning)))
