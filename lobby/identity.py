@@ -11,7 +11,6 @@ from typing import Any
 
 from lobby.invitation import Invitation
 from lobby.messages import Refusal
-from lobby.pins import key_fingerprint
 from netcode.crypto.primitives import is_valid_signature
 from netcode.wire.packing import pack
 
@@ -39,6 +38,8 @@ def key_proven_by(proof: Any, nonce: bytes, reached: Invitation, certificate: by
 
 
 def _leads_to(invitation: str, reached: Invitation, certificate: bytes) -> bool:
+    from lobby.pins import key_fingerprint  # A browser has no library to read a certificate with.
+
     try:
         own = Invitation.parse(invitation)
     except Refusal:  # Of a kind from a later release.

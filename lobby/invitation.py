@@ -4,6 +4,7 @@ import hashlib
 import ipaddress
 import re
 import ssl
+import sys
 import unicodedata
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -87,7 +88,9 @@ class Invitation:
             raise _not_an_address()
         is_anchor = path != parts.path and not parts.fragment.lower().startswith("sha")
         pin, key = _pins("" if is_anchor else parts.fragment.lower(), parts.query.lower())
-        secure = scheme == "https" or bool(pin) or not is_loopback(host)
+        # A page has no choice but to speak as it was loaded. See `takes_passwords`.
+        may_be_plain = is_loopback(host) or sys.platform == "emscripten"
+        secure = scheme == "https" or bool(pin) or not may_be_plain
         if secure and scheme == "http":
             raise Refusal(
                 "An http:// address would send passwords in clear. Open it in a browser, and copy "
@@ -103,6 +106,11 @@ class Invitation:
         """HOST:PORT, as a proxy is told it."""
         host = self.host if is_ipv6(self.host) else self.host.encode("idna").decode()
         return format_address(host, self.port)
+
+    @property
+    def takes_passwords(self) -> bool:
+        """False where others on the network could read one."""
+        return self.secure or is_loopback(self.host)
 
     def url(self, scheme: str = "http") -> str:
         return f"{scheme}{'s' * self.secure}://{format_address(self.host, self.port)}{self.path}"

@@ -4,14 +4,15 @@ import time
 from collections.abc import Sequence
 from itertools import zip_longest
 from math import ceil
+from typing import TYPE_CHECKING
 
-import zmq
-
-from netcode.discovery.broadcast import Discovery
 from netcode.links.link import Link
 from netcode.session.actions import Announce, Dial, Focus, LinkFacts, Send
 from netcode.session.machine import Session
 from netcode.wire.endpoints import Endpoint, LinkKind
+
+if TYPE_CHECKING:
+    from netcode.discovery.broadcast import Discovery
 
 UPKEEP_SECONDS = 1.0
 FLUSH_SECONDS = 0.035
@@ -25,7 +26,7 @@ class Transport:
         self,
         session: Session,
         links: Sequence[Link],
-        discovery: Discovery | None = None,
+        discovery: "Discovery | None" = None,
         standing: Sequence[Endpoint] = (),
     ) -> None:
         self.session = session
@@ -66,6 +67,8 @@ class Transport:
 
     def wait(self, seconds: float) -> None:
         """Sleep, but wake for an arrival: the round trip should not include this sleep."""
+        import zmq  # Not at the top: a browser has no ZeroMQ, and never sleeps.
+
         waiting = [(s, zmq.POLLIN) for link in self.links.values() for s in link.sockets()]
         if waiting:
             zmq.zmq_poll(waiting, max(ceil(seconds * 1000), 0))

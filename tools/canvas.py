@@ -5,8 +5,8 @@ from math import cos, sin, tau
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from swars.window.atlas import REACH
-from swars.window.palette import WHITE, mix
+from swars.picture.field import REACH
+from swars.picture.palette import WHITE, mix
 
 FINE = 4
 

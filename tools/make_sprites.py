@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from canvas import Canvas, arc, both, mirrored
 
-from swars.window import display_font
-from swars.window.atlas import REACH
-from swars.window.palette import CYAN, GREEN, INK, ORANGE, RED, VIOLET, WHITE, YELLOW, mix
+from swars.picture import display_font
+from swars.picture.field import REACH
+from swars.picture.palette import CYAN, GREEN, INK, ORANGE, RED, VIOLET, WHITE, YELLOW, mix
 
 FOLDER = Path(__file__).parent.parent / "assets" / "sprites"
 PINK = (1.0, 0.4, 0.8)

@@ -1,33 +1,31 @@
 """Reaches a lobby without blocking, by running `Client`'s calls on threads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from queue import SimpleQueue
 from threading import Event, Thread
-from typing import TypeVar
+from urllib.parse import urlencode
 
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import ClientConnection
 
-from lobby.client import tournaments
-from lobby.client.access import LobbyAccess, LobbySocket, Presence
+from lobby.client.access import TOO_OLD, LobbySocket, Unreachable
+from lobby.client.background import BackgroundAccess
+from lobby.client.calls import Answer
 from lobby.client.gateway import DialledGateway
 from lobby.client.http import Client
-from lobby.client.live import viewer_socket
-from lobby.messages import Verdict
-from lobby.messages.tournaments import TournamentTable
-from netcode.header import Header
+from lobby.messages import Refusal
+from lobby.messages.live import WATCH_PATH
 from netcode.links.relay_gateway import GatewaySocket
 
-Answer = TypeVar("Answer")
 Connect = Callable[[], AbstractContextManager[ClientConnection]]
 
 
-class ThreadedAccess(LobbyAccess):
+class ThreadedAccess(BackgroundAccess):
     def __init__(self, client: Client) -> None:
-        super().__init__(client.lobby, client.token)
+        super().__init__(client)
         self._client = client
 
     def open_socket(self) -> LobbySocket:
@@ -37,19 +35,26 @@ class ThreadedAccess(LobbyAccess):
         return _ThreadedSocket(partial(viewer_socket, self._client, query))
 
     def open_gateway(self) -> GatewaySocket:
-        return DialledGateway(self.lobby, _in_background(self._client.dialler.dial))
+        return DialledGateway(self.lobby, on_thread(self._client.dialler.dial))
 
-    def presence(self) -> Future[Presence]:
-        return _in_background(self._client.presence)
+    def _run(self, call: Callable[[], Answer]) -> Future[Answer]:
+        return on_thread(call)
 
-    def solo_header(self, mode: str, version: int, bot: bool) -> Future[Header]:
-        return _in_background(partial(self._client.solo_header, mode, version, bot))
 
-    def tournament(self, code: str) -> Future[TournamentTable]:
-        return _in_background(partial(tournaments.table, self._client, code))
-
-    def report(self, replay: bytes) -> Future[Verdict | None]:
-        return _in_background(partial(self._client.report, replay))
+@contextmanager
+def viewer_socket(client: Client, query: dict[str, str]) -> Iterator[ClientConnection]:
+    """It blocks. The socket's faults become Unreachable."""
+    try:
+        with client.bare_socket(f"{WATCH_PATH}?{urlencode(query)}") as socket:
+            yield socket
+    except Unreachable as error:
+        # Release 1.0 answers so for a socket that it does not have.
+        if (
+            isinstance(cause := error.__cause__, InvalidStatus)
+            and cause.response.status_code == 403
+        ):
+            raise Refusal(TOO_OLD, 404) from error
+        raise
 
 
 class _ThreadedSocket(LobbySocket):
@@ -57,7 +62,7 @@ class _ThreadedSocket(LobbySocket):
         self._inbox: SimpleQueue[bytes] = SimpleQueue()
         self._outbox: SimpleQueue[bytes] = SimpleQueue()
         self._closing = Event()
-        self._reading = _in_background(partial(self._read, connect))
+        self._reading = on_thread(partial(self._read, connect))
 
     def send(self, data: bytes) -> None:
         self._outbox.put(data)
@@ -75,7 +80,7 @@ class _ThreadedSocket(LobbySocket):
     def _read(self, connect: Connect) -> None:
         try:
             with connect() as socket:
-                _in_background(partial(self._write, socket))
+                on_thread(partial(self._write, socket))
                 while True:
                     self._inbox.put(socket.recv(decode=False))
         finally:
@@ -89,7 +94,7 @@ class _ThreadedSocket(LobbySocket):
             socket.close()
 
 
-def _in_background(call: Callable[[], Answer]) -> Future[Answer]:
+def on_thread(call: Callable[[], Answer]) -> Future[Answer]:
     """Not on an executor, whose threads would keep the program from exiting."""
     answer: Future[Answer] = Future()
 

@@ -1,49 +1,18 @@
-"""The three ways to reach a relay: UDP, ZeroMQ on TCP, and a WebSocket to a gateway."""
+"""The routes to a relay that need a socket of the program's own: UDP, and ZeroMQ on TCP."""
 
-import math
 import socket
-from abc import ABC, abstractmethod
 from contextlib import suppress
-from enum import StrEnum
 
 import zmq
 
 from netcode.links.addresses import format_address, is_ipv6
 from netcode.links.interfaces import ANY, ANY_IPV6, arrivals, send_to, udp_socket
-from netcode.links.relay_gateway import GatewaySocket, OpenGateway
 from netcode.links.relay_wire import MAX_MESSAGE, Reassembly, delimit
+from netcode.links.route import STALLED_AFTER, RelayRoute
 from netcode.wire.endpoints import Address
 from netcode.wire.packing import Malformed
 
 MAX_BATCH = 256
-# TCP backs off for longer and longer in an outage; a new connection starts at once.
-STALLED_AFTER = 2.5
-REOPEN_EVERY = 1.0
-
-
-class RouteKind(StrEnum):
-    """The best first."""
-
-    UDP = "udp"
-    ZMQ = "zmq"
-    WEBSOCKET = "websocket"
-
-
-class RelayRoute(ABC):
-    """No method blocks, and none raises for a fault of the network."""
-
-    @abstractmethod
-    def send(self, message: bytes) -> None: ...
-
-    @abstractmethod
-    def receive(self, now: float) -> list[bytes]: ...
-
-    @property
-    @abstractmethod
-    def waitable(self) -> "socket.socket | zmq.Socket[bytes] | None": ...
-
-    @abstractmethod
-    def close(self) -> None: ...
 
 
 class UdpRoute(RelayRoute):
@@ -69,12 +38,17 @@ class UdpRoute(RelayRoute):
 
 
 class ZmqRoute(RelayRoute):
+    """Making one may raise OSError."""
+
     def __init__(self, relay: Address, bind: str | None) -> None:
         source = f"{format_address(host, 0)};" if (host := _source(bind)) else ""
         self._endpoint = f"tcp://{source}{format_address(*relay)}"
         self._ipv6 = is_ipv6(relay[0])
-        self._context = zmq.Context()
-        self.socket = self._dial()
+        try:
+            self._context = zmq.Context()
+            self.socket = self._dial()
+        except zmq.ZMQError as error:
+            raise OSError(error.errno, error.strerror) from error
         self._connection = b""
         self._reassembly = Reassembly()
         self._heard = 0.0
@@ -122,52 +96,6 @@ class ZmqRoute(RelayRoute):
     def _redial(self) -> None:
         self.socket.close(linger=0)
         self.socket, self._connection, self._reassembly = self._dial(), b"", Reassembly()
-
-
-class WebSocketRoute(RelayRoute):
-    """Says `greeting` first on each socket that it opens."""
-
-    def __init__(self, open_gateway: OpenGateway, greeting: bytes) -> None:
-        self._open_gateway = open_gateway
-        self._greeting = greeting
-        self._gateway: GatewaySocket | None = None
-        self._open_at = self._heard = -math.inf
-        self.failure: str | None = None
-        """Why the latest socket ended, until another brings something."""
-
-    def send(self, message: bytes) -> None:
-        if self._gateway:
-            self._gateway.send(message)
-
-    def receive(self, now: float) -> list[bytes]:
-        if self._gateway is None:
-            if now >= self._open_at:
-                self._open_at, self._heard = now + REOPEN_EVERY, now
-                self._gateway = self._open_gateway()
-                self._gateway.send(self._greeting)
-            return []
-        try:
-            messages = self._gateway.receive()
-        except ConnectionError as error:
-            self.failure = str(error)
-            self.close()
-            return []
-        if messages:
-            self.failure = None
-        if messages or self._gateway.opening:
-            self._heard = now
-        elif now - self._heard > STALLED_AFTER:
-            self.close()
-        return messages
-
-    @property
-    def waitable(self) -> socket.socket | None:
-        return self._gateway.waitable if self._gateway else None
-
-    def close(self) -> None:
-        if self._gateway:
-            self._gateway.close()
-            self._gateway = None
 
 
 def _source(bind: str | None) -> str | None:

@@ -9,8 +9,10 @@ from lobby.client.threaded import ThreadedAccess
 from lobby.messages import Refusal
 from netcode.links import relay_wire as wire
 from netcode.links.addresses import LAST_PORT, AddressError, format_address, parse_host_and_port
-from netcode.links.relay import LOOKUP_SECONDS_WITH_GATEWAY, PING_AGAIN_AFTER, relay_addresses
-from netcode.links.relay_routes import RelayRoute, UdpRoute, WebSocketRoute, ZmqRoute
+from netcode.links.relay import LOOKUP_SECONDS_WITH_GATEWAY, relay_addresses
+from netcode.links.relay_binding import PING_AGAIN_AFTER
+from netcode.links.relay_routes import UdpRoute, ZmqRoute
+from netcode.links.route import RelayRoute, WebSocketRoute
 from netcode.wire.endpoints import Address
 from swars.cli.diagnosis import Diagnosis, Health
 from swars.client.online.account import visitor

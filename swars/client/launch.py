@@ -7,9 +7,6 @@ from netcode.links.link import LinkError
 from swars.client.drivers.driver import Driver
 from swars.client.drivers.local import LocalDriver
 from swars.client.drivers.runner import Runner
-from swars.client.lan.driver import lan_driver
-from swars.client.lan.feeds import LanFeeds
-from swars.client.lan.watch import WatchDriver
 from swars.client.match.request import CannotPlay, Request, Venue
 
 if TYPE_CHECKING:
@@ -25,19 +22,24 @@ def launch(request: Request, connection: "LobbyConnection | None" = None) -> Run
 
 
 def _driver(request: Request, connection: "LobbyConnection | None") -> Driver:
+    """Each is imported only when chosen, which keeps a start quick. A browser has no LAN."""
     match request.venue:
         case Venue.BOT | Venue.SOLO:
             return LocalDriver(request)
         case Venue.LAN:
+            from swars.client.lan.driver import lan_driver
+
             return lan_driver(request)
         case Venue.WATCH if request.watching:
             from swars.client.online.start_watching import live_watch_driver
 
             return live_watch_driver(request, request.watching, connection)
         case Venue.WATCH:
+            from swars.client.lan.feeds import LanFeeds
+            from swars.client.lan.watch import WatchDriver
+
             return WatchDriver(request, LanFeeds(request))
         case Venue.ONLINE:
-            # Its HTTP and WebSocket libraries would slow every other start.
             from swars.client.online.start import online_driver
 
             return online_driver(request, connection)

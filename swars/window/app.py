@@ -12,16 +12,16 @@ from swars.client.match.controls import key_name
 from swars.client.ui.events import NewEvents
 from swars.client.ui.page import Page, PageLayout, ScoreTimeline
 from swars.client.ui.stack import Stack
+from swars.picture.pacing import SLOWEST_SECONDS, FramePacer
+from swars.picture.sound_cues import cues
 from swars.resources import ASSETS
 from swars.scene import FIELD_HEIGHT, FIELD_WIDTH
 from swars.window.keys import button_input, is_paste, key_input
 from swars.window.letterbox import Letterbox
 from swars.window.macos_quit import instead_of_terminating
-from swars.window.pacing import SLOWEST_SECONDS, FramePacer
 from swars.window.pages import WindowPageView
 from swars.window.painter import Painter
 from swars.window.pyglet_versions import gl, size_to_ask_for
-from swars.window.sound_cues import cues
 from swars.window.sound_player import SoundPlayer
 from swars.window.widgets import Target
 

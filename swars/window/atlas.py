@@ -4,22 +4,21 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
+from swars.picture.brush import Region
 from swars.resources import ASSETS
 
 if TYPE_CHECKING:
     from arcade.gl import Context
 
-REACH = 1.6
-"""How many radii a body's sprite reaches from its centre, glow included."""
 WIDTH, HEIGHT = 4096, 2048
 _MARGIN = 1
 
-Region = tuple[float, float, float, float]
-"""Texture coordinates: left, bottom, right, top."""
-
 
 class Atlas:
-    """Sprites stay for good. What is added after them stays until `forget`."""
+    """Sprites stay for good. What is added after them stays until `forget`.
+
+    A region is in texture coordinates: left, bottom, right, top.
+    """
 
     def __init__(self, context: "Context") -> None:
         self.texture = context.texture((WIDTH, HEIGHT))

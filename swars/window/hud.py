@@ -6,20 +6,9 @@ from math import ceil, pi
 from swars.client.match.snapshot import Quality
 from swars.client.ui.hud import Hud, HudConnection, HudGauge, HudPlayer
 from swars.client.ui.page import Banner, Hint
-from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, NEUTRAL, Look
-from swars.window.field import sprite_of
-from swars.window.lettering import (
-    BODY,
-    CAPTION,
-    LABEL,
-    SMALL,
-    TextStyle,
-    shortened,
-    width_of,
-    wrapped,
-)
-from swars.window.painter import CENTRE, LEFT, RIGHT, Painter, solid
-from swars.window.palette import (
+from swars.picture.brush import solid
+from swars.picture.field import sprite_of
+from swars.picture.palette import (
     ALARM,
     CYAN,
     DIM,
@@ -32,6 +21,10 @@ from swars.window.palette import (
     mix,
     of_side,
 )
+from swars.picture.text_styles import BODY, CAPTION, LABEL, SMALL, TextStyle
+from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, NEUTRAL, Look
+from swars.window.lettering import shortened, width_of, wrapped
+from swars.window.painter import CENTRE, LEFT, RIGHT, Painter
 from swars.window.shapes import Box, key_cap, plate
 
 MIDDLE = FIELD_WIDTH / 2

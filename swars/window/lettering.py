@@ -1,34 +1,18 @@
 """Turns text into pictures at the window's own resolution, so it is sharp at any size."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
 
 from arcade.resources import resolve
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
-from swars.window import display_font
+from swars.picture import display_font
+from swars.picture.text_styles import TextStyle
 
 _FONTS = ":system:fonts/ttf/Liberation/Liberation_Sans_{}.ttf"
 _CAPITAL = 0.69
 """A capital's height, as a share of the font's size."""
 _MEASURED_AT = 64
-
-
-@dataclass(frozen=True)
-class TextStyle:
-    height: float
-    """Of a capital, in field pixels."""
-    display: bool = False
-    """The vector capitals, where they have every letter; else bold."""
-    glow: bool = False
-
-
-BODY = TextStyle(13.5)
-SMALL = TextStyle(11)
-CAPTION = TextStyle(10.5, display=True)
-LABEL = TextStyle(14, display=True)
-HEADING = TextStyle(30, display=True, glow=True)
 
 
 @lru_cache(maxsize=4096)

@@ -1,19 +1,18 @@
 """Lays a page out, and draws it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import sin
 
 from swars.client.ui.hud import Hud, hud_of
 from swars.client.ui.page import Banner, Page, PageLayout, Tone
-from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, Event, Look, Point
-from swars.window.backdrop import Backdrop
-from swars.window.field import WindowFieldView
+from swars.picture.brush import light, solid
+from swars.picture.palette import CYAN, DIM, GREEN, INK, STEEL, WHITE, mix
+from swars.picture.scenery import Scenery
+from swars.picture.text_styles import HEADING, LABEL
+from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, Event
 from swars.window.hud import MIDDLE, draw_banner, draw_controls, draw_hud, draw_notice
-from swars.window.lettering import HEADING, LABEL, shortened
-from swars.window.menu_scenery import menu_scenery
-from swars.window.painter import LEFT, Painter, light, solid
-from swars.window.palette import CYAN, DIM, GREEN, INK, STEEL, WHITE, mix
+from swars.window.lettering import shortened
+from swars.window.painter import LEFT, Painter
 from swars.window.shapes import Box, hint_lines, plate
 from swars.window.widgets import TONES, Target, Widgets, total_height
 
@@ -27,10 +26,7 @@ class WindowPageView:
         self.targets: list[Target] = []
         """The controls of the page last drawn."""
         self._painter = painter
-        self._backdrop = Backdrop()
-        self._field = WindowFieldView(painter)
-        self._time = 0.0
-        self._camera: Point = (MIDDLE, FIELD_HEIGHT / 2)
+        self._scenery = Scenery(painter)
         self._banner: tuple[Banner | None, float] = None, 0.0
         self._panel_top: tuple[str | None, float] = None, 0.0
 
@@ -39,10 +35,13 @@ class WindowPageView:
     ) -> None:
         """`events` are the new ones; `seconds` have passed since the last frame."""
         painter, hud = self._painter, hud_of(page)
-        self._time += 0 if reduced_motion else seconds
-        self._scenery(page, hud, events, now, seconds, reduced_motion)
+        self._scenery.draw(page, hud, events, now, seconds, reduced_motion)
+        if hud:
+            draw_hud(painter, hud)
         painter.flush()
-        widgets = Widgets(painter, page.focus, caret=self._time % 1 < 0.65 or reduced_motion)
+        widgets = Widgets(
+            painter, page.focus, caret=self._scenery.time % 1 < 0.65 or reduced_motion
+        )
         match page.layout:
             case PageLayout.BOOT:
                 self._boot(page)
@@ -59,31 +58,6 @@ class WindowPageView:
             painter.flush()
             draw_notice(painter, page.notice, FIELD_HEIGHT - (84 if page.arena else 8))
         painter.flush()
-
-    def _scenery(
-        self,
-        page: Page,
-        hud: Hud | None,
-        events: Sequence[Event],
-        now: float,
-        seconds: float,
-        reduced_motion: bool,
-    ) -> None:
-        arena = page.arena
-        for body in arena.scene.bodies if arena and not reduced_motion else ():
-            if arena and body.look is Look.SHIP and body.side == (arena.slot or 0):
-                (x, y), share = self._camera, min(seconds * 3, 1)
-                self._camera = x + (body.place[0] - x) * share, y + (body.place[1] - y) * share
-        self._backdrop.draw(self._painter, self._time, self._camera)
-        if arena and hud:
-            self._field.draw(arena, events, now, seconds, reduced_motion, hud.own_ship_label)
-            if page.layout is PageLayout.PLAY and arena.tick >= 0:
-                self._field.draw_labels(arena.scene.labels)
-            draw_hud(self._painter, hud)
-        elif page.layout is not PageLayout.BOOT:
-            self._field.draw(
-                replace(menu_scenery(self._time), ticked_at=now), (), now, seconds, reduced_motion
-            )
 
     def _boot(self, page: Page) -> None:
         self._painter.text(page.title, (340, 540), HEADING, solid(GREEN), LEFT)
@@ -119,7 +93,7 @@ class WindowPageView:
         rule = box.top - 74
         painter.sprite("glow", (MIDDLE, rule), (width, 4), 0, light(colour, 0.8))
         if page.busy:
-            scanner = MIDDLE + sin(self._time * 2.2) * width * 0.3
+            scanner = MIDDLE + sin(self._scenery.time * 2.2) * width * 0.3
             painter.sprite("glow", (scanner, rule), (150, 14), 0, light(colour, 1.8))
         widgets.column(page.widgets, MIDDLE - width / 2, box.top - _PANEL_HEAD, width)
 

@@ -1,59 +1,41 @@
 """Collects shapes in field pixels, and draws a whole layer of them in two calls."""
 
 from collections.abc import Sequence
-from itertools import pairwise
-from math import atan2, hypot, tan, tau
 from typing import Any
 
 import numpy as np
 from arcade.gl import BufferDescription, Context, Program
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from swars.picture.brush import QUAD_FLOATS, Brush, Region, Tint
+from swars.picture.text_styles import TextStyle
 from swars.resources import ASSETS
-from swars.scene import Point
+from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, Point
 from swars.window import lettering
-from swars.window.atlas import Atlas, Region
-from swars.window.lettering import TextStyle
-from swars.window.palette import WHITE, Colour
+from swars.window.atlas import Atlas
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 _QUAD = ("2f 2f 1f 4f 4f", ["place", "size", "angle", "region", "tint"])
-_QUAD_FLOATS = 13
 _FILL_FLOATS = 6
 # Past this, a line of text would not fit across the atlas. It is stretched instead.
 _SHARPEST = 3.0
 
-Tint = tuple[float, float, float, float]
 
-
-def solid(colour: Colour = WHITE, opacity: float = 1.0) -> Tint:
-    return colour[0] * opacity, colour[1] * opacity, colour[2] * opacity, opacity
-
-
-def light(colour: Colour, strength: float = 1.0) -> Tint:
-    """Adds to what is behind it."""
-    return colour[0] * strength, colour[1] * strength, colour[2] * strength, 0.0
-
-
-OPAQUE = solid()
-
-
-class Painter:
+class Painter(Brush):
     """In a layer, fills lie under everything else, and the rest is in order. `flush` ends it."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
         self._atlas = Atlas(context)
-        self._regions = dict(self._atlas.sprites)
-        left, bottom, right, top = self._regions["beam"]
-        self._regions["beam"] = (left + right) / 2, bottom, (left + right) / 2, top
+        left, bottom, right, top = self._atlas.sprites["beam"]
+        middle = (left + right) / 2
+        super().__init__(self._atlas.sprites | {"beam": (middle, bottom, middle, top)})
+        self._nebula: NDArray[np.float32] | None = None
         self._scale = 1.0
         self._texts: dict[tuple[str, TextStyle], tuple[Region, int, int]] = {}
         self._fills: list[float] = []
-        self._quads: list[float] = []
-        self._batches: list[NDArray[np.float32]] = []
         self._quad_program, self._fill_program = self._program("quad"), self._program("fill")
-        self._quad_buffer = context.buffer(reserve=4 * _QUAD_FLOATS, usage="stream")
+        self._quad_buffer = context.buffer(reserve=4 * QUAD_FLOATS, usage="stream")
         self._fill_buffer = context.buffer(reserve=4 * _FILL_FLOATS, usage="stream")
         corners = context.buffer(data=np.array([0, 0, 1, 0, 0, 1, 1, 1], np.float32).tobytes())
         self._quad_geometry = context.geometry(
@@ -76,36 +58,6 @@ class Painter:
         self._context.enable(self._context.BLEND)
         self._atlas.texture.use(0)
 
-    def sprite(
-        self, name: str, place: Point, size: Point, angle: float = 0.0, tint: Tint = OPAQUE
-    ) -> None:
-        self._quads += (*place, *size, angle, *self._regions[name], *tint)
-
-    def sprites(
-        self, name: str, places: NDArray[Any], sizes: ArrayLike, angles: ArrayLike, tints: ArrayLike
-    ) -> None:
-        """Many of one sprite. Each argument is one value for all, or a row for each."""
-        batch = np.empty((len(places), _QUAD_FLOATS), np.float32)
-        batch[:, 0:2], batch[:, 2:4], batch[:, 4] = places, sizes, angles
-        batch[:, 5:9], batch[:, 9:13] = self._regions[name], tints
-        self._close_batch()
-        self._batches.append(batch)
-
-    def line(self, points: Sequence[Point], width: float, tint: Tint) -> None:
-        for (x0, y0), (x1, y1) in pairwise(points):
-            middle, size = ((x0 + x1) / 2, (y0 + y1) / 2), (hypot(x1 - x0, y1 - y0), width * 2)
-            self.sprite("beam", middle, size, atan2(y1 - y0, x1 - x0), tint)
-
-    def ring(
-        self, place: Point, radius: float, width: float, tint: Tint, turn: float = 0, gaps: int = 0
-    ) -> None:
-        """Made of short lines: one picture would be mostly empty, and paid for all the same."""
-        count = 2 * gaps or int(10 + 2.2 * radius**0.5)
-        middles = np.arange(0, count, 2 if gaps else 1) * (tau / count) + turn
-        places = np.column_stack((np.cos(middles), np.sin(middles))) * radius + place
-        size = 2 * radius * tan(tau / count / 2), width * 2
-        self.sprites("beam", places, size, middles + tau / 4, tint)
-
     def fill(self, corners: Sequence[Point], tint: Tint | Sequence[Tint]) -> None:
         """A convex shape, in one tint or with a list of one for each corner."""
         tints: Any = tint if isinstance(tint, list) else [tint] * len(corners)
@@ -127,10 +79,14 @@ class Painter:
         y = round(place[1] * scale - height / 2) + height / 2
         self._quads += (x / scale, y / scale, width / scale, height / scale, 0, *region, *tint)
 
-    def cover(self, triangles: NDArray[np.float32]) -> None:
-        """Draw opaque triangles at once. A row is a corner: its place and its tint."""
+    def label(self, text: str, place: Point, style: TextStyle, tint: Tint) -> None:
+        self.text(lettering.shortened(text, style, FIELD_WIDTH - 20), place, style, tint)
+
+    def nebula(self, colours: NDArray[np.float64]) -> None:
+        if self._nebula is None:
+            self._nebula = _mesh(colours)
         self._context.enable_only()
-        self._draw_fills(triangles)
+        self._draw_fills(self._nebula)
         self._context.enable(self._context.BLEND)
         # Software GL fills these on its own threads while the rest of the frame is worked out.
         self._context.flush()
@@ -139,24 +95,15 @@ class Painter:
         if self._fills:
             self._draw_fills(np.array(self._fills, np.float32).reshape(-1, _FILL_FLOATS))
             self._fills = []
-        self._close_batch()
-        if self._batches:
-            quads = np.concatenate(self._batches)
-            self._batches = []
-            if len(quads):
-                self._quad_buffer.orphan(quads.nbytes)
-                self._quad_buffer.write(quads.tobytes())
-                self._quad_geometry.render(self._quad_program, vertices=4, instances=len(quads))
+        if len(quads := self.take_quads()):
+            self._quad_buffer.orphan(quads.nbytes)
+            self._quad_buffer.write(quads.tobytes())
+            self._quad_geometry.render(self._quad_program, vertices=4, instances=len(quads))
 
     def _draw_fills(self, corners: NDArray[np.float32]) -> None:
         self._fill_buffer.orphan(corners.nbytes)
         self._fill_buffer.write(corners.tobytes())
         self._fill_geometry.render(self._fill_program, vertices=len(corners))
-
-    def _close_batch(self) -> None:
-        if self._quads:
-            self._batches.append(np.array(self._quads, np.float32).reshape(-1, _QUAD_FLOATS))
-            self._quads = []
 
     def _letter(self, text: str, style: TextStyle) -> tuple[Region, int, int] | None:
         image = lettering.picture(text, style, self._scale)
@@ -179,3 +126,12 @@ class Painter:
             for suffix in ("vert", "frag")
         )
         return self._context.program(vertex_shader=vertex, fragment_shader=fragment)
+
+
+def _mesh(colours: NDArray[np.float64]) -> NDArray[np.float32]:
+    """Triangles, because a full-screen texture costs software GL a whole frame's time."""
+    rows, columns, _ = colours.shape
+    xs, ys = np.linspace(0, FIELD_WIDTH, columns), np.linspace(0, FIELD_HEIGHT, rows)
+    grid = np.dstack((*np.meshgrid(xs, ys), colours, np.ones((rows, columns))))
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    return np.stack((a, b, c, a, c, d), axis=2).reshape(-1, _FILL_FLOATS).astype(np.float32)

@@ -3,8 +3,9 @@
 from itertools import groupby
 
 from swars.client.ui.qr import qr_modules
-from swars.window.painter import Painter, Tint, solid
-from swars.window.palette import INK, WHITE
+from swars.picture.brush import Tint, solid
+from swars.picture.palette import INK, WHITE
+from swars.window.painter import Painter
 
 QR_HEIGHT = 348
 

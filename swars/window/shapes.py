@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from swars.client.ui.page import Hint
+from swars.picture.brush import Tint, solid
+from swars.picture.palette import DIM, SLATE, STEEL, TEXT
+from swars.picture.text_styles import SMALL
 from swars.scene import Point
-from swars.window.lettering import SMALL, width_of
-from swars.window.painter import LEFT, Painter, Tint, solid
-from swars.window.palette import DIM, SLATE, STEEL, TEXT
+from swars.window.lettering import width_of
+from swars.window.painter import LEFT, Painter
 
 _CAP_PADDING = 8
 _HINT_GAP = 22

@@ -3,8 +3,8 @@
 import arcade
 import pyglet
 
+from swars.picture.sound_cues import Cue
 from swars.resources import ASSETS
-from swars.window.sound_cues import Cue
 
 
 class SoundPlayer:

@@ -15,10 +15,8 @@ from swars.client.ui.page import (
     Tone,
     Widget,
 )
-from swars.scene import NEUTRAL, Point
-from swars.window.lettering import BODY, CAPTION, LABEL, SMALL, shortened, width_of, wrapped
-from swars.window.painter import CENTRE, LEFT, RIGHT, Painter, light, solid
-from swars.window.palette import (
+from swars.picture.brush import light, solid
+from swars.picture.palette import (
     ALARM,
     CYAN,
     DIM,
@@ -31,6 +29,10 @@ from swars.window.palette import (
     mix,
     of_side,
 )
+from swars.picture.text_styles import BODY, CAPTION, LABEL, SMALL
+from swars.scene import NEUTRAL, Point
+from swars.window.lettering import shortened, width_of, wrapped
+from swars.window.painter import CENTRE, LEFT, RIGHT, Painter
 from swars.window.qr import QR_HEIGHT, draw_qr_code
 from swars.window.shapes import Box, plate
 

@@ -19,7 +19,7 @@ from pathlib import Path
 
 import psutil
 
-from swars.window.pacing import IDLE_AFTER_SECONDS
+from swars.picture.pacing import IDLE_AFTER_SECONDS
 from tests.bench.figure import Figure
 from tests.support.display import Display
 from tests.support.needs import until

@@ -7,8 +7,8 @@ import sqlalchemy as sa
 
 from lobby import messages
 from lobby.client.http import Client
-from lobby.client.live import live_matches, viewer_socket
-from lobby.client.threaded import ThreadedAccess
+from lobby.client.live import live_matches
+from lobby.client.threaded import ThreadedAccess, viewer_socket
 from lobby.invitation import Invitation
 from lobby.messages.live import LiveRecords, StreamFrom
 from lobby.server.db.tables import live_records, live_streams

@@ -4,7 +4,7 @@ import pytest
 
 from swars.client.match.request import Request, Venue
 from swars.client.online import account
-from swars.client.screens.online.hub import online_screen
+from swars.client.screens.online.entry import online_screen
 from swars.client.ui.profile import Profile
 from swars.client.ui.stack import Stack
 from tests.support.lobbies import PASSWORD

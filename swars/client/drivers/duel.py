@@ -3,9 +3,8 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from netcode.discovery.broadcast import Discovery
 from netcode.game import Command, Result
 from netcode.links.link import Link
 from netcode.pause import PAUSE_LIMIT
@@ -32,6 +31,9 @@ from swars.client.match.series import Series
 from swars.client.match.snapshot import NetStatus, Phase, Quality, Rematch, Snapshot
 from swars.client.storage.recording import MatchRecording, replay_path
 
+if TYPE_CHECKING:
+    from netcode.discovery.broadcast import Discovery
+
 _PATHS = {LinkKind.RELAY: "the relay", LinkKind.FOLDER: "the shared folder"}
 
 
@@ -41,7 +43,7 @@ class DuelDriver(Driver):
         request: Request,
         session: Session,
         links: Sequence[Link],
-        discovery: Discovery | None = None,
+        discovery: "Discovery | None" = None,
         standing: Sequence[Endpoint] = (),
     ) -> None:
         self.request = request

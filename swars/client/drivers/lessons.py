@@ -39,6 +39,13 @@ class Lesson(NamedTuple):
     """The control that it teaches, whose first input fills the gap in the instruction."""
 
 
+BY_TOUCH = (
+    "Drag your left thumb to fly to the ring",
+    "Drag your right thumb toward the yellow ship",
+    "Now it moves. Aim ahead of it",
+    "It fires back! Fly to one side to dodge",
+)
+"""Each lesson's instruction, for a player with no mouse."""
 LESSONS = (
     Lesson(Task.FLY, len(RINGS), "{} on the ring to fly there", "move"),
     Lesson(Task.FIRE, 1, "{} on the yellow ship to fire at it", "fire"),
@@ -63,8 +70,8 @@ class Progress(NamedTuple):
 class Tutorial:
     players = 2
 
-    def __init__(self, rules: Rules, inputs: Mapping[str, tuple[str, ...]]) -> None:
-        """`inputs` gives each action's bindings, in the words that screens use."""
+    def __init__(self, rules: Rules, inputs: Mapping[str, tuple[str, ...]] | None) -> None:
+        """`inputs` gives each action's bindings, in the words that screens use. None is touch."""
         self._duel = Duel(rules)
         self._inputs = inputs
 
@@ -104,8 +111,11 @@ class Tutorial:
 
     def scene(self, state: Progress, view: View) -> Scene:
         scene, lesson = duel_scene(self._duel, state.duel, view), LESSONS[state.lesson]
-        first, *others = self._inputs[lesson.action] or ("Nothing",)
-        headline = "Well done!" if state.praised else lesson.instruction.format(first)
+        instruction, others = BY_TOUCH[state.lesson], list[str]()
+        if self._inputs is not None:
+            first, *others = self._inputs[lesson.action] or ("Nothing",)
+            instruction = lesson.instruction.format(first)
+        headline = "Well done!" if state.praised else instruction
         detail = f"Lesson {state.lesson + 1} of {len(LESSONS)}"
         if others and not state.praised:
             detail += f". Other ways: {' or '.join(others)}"

@@ -24,14 +24,14 @@ FAREWELL = "That is all there is to it: fly, fire, dodge. Ten kills win a duel."
 class TutorialDriver(Driver):
     """It has no countdown, no replay and no rematch."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, by_touch: bool = False) -> None:
         bindings = Bindings(CLASSIC.controls, SettingsFile().current.keys)
         inputs = {c.action: tuple(map(spoken, bindings.inputs(c))) for c in CLASSIC.controls}
         rules, names = CLASSIC.rules(Setup()), (request.name or "You", "Trainer")
         classic: AnyMode = CLASSIC
         self._mode = replace(classic, name="tutorial", scene=Tutorial.scene)
         self._header = Header(secrets.token_bytes(16), rules, 0, names, int(time.time()))
-        self._game = Tutorial(rules, inputs)
+        self._game = Tutorial(rules, None if by_touch else inputs)
         self._state = self._game.start(self._header.seed)
         self._orders: list[Command] = []
         self._ticker: Ticker | None = None

@@ -6,13 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock
-
 from netcode.crypto.keys import derive
 from netcode.replay import ReplayError, load_replay
 from netcode.session.rejoin import Rejoin, ResumeKey
 from swars.client.match.request import Request
 from swars.client.storage.home import replay_folder
+from swars.client.system import file_lock
 
 VERSION = 1
 SUFFIX = ".rejoin"
@@ -25,7 +24,7 @@ class RejoinFile:
     def __init__(self, replay: Path) -> None:
         self.replay = replay
         self._path = replay.with_name(replay.name + SUFFIX)
-        self._lock = FileLock(f"{self._path}.lock", timeout=0, thread_local=False)
+        self._lock = file_lock(Path(f"{self._path}.lock"), 0)
 
     @classmethod
     def find(cls, request: Request, key: bytes) -> tuple[Self, Rejoin | None] | None:

@@ -63,7 +63,7 @@ class MatchView:
     tick: int
     """Negative during the countdown."""
     ticked_at: float
-    """When `tick` was due, on `time.perf_counter`. Interpolate from this."""
+    """When `tick` was due, on `system.clock`. Interpolate from this."""
     score: tuple[int, ...]
     """Confirmed. Show this one."""
     score_log: tuple[tuple[int, tuple[int, ...]], ...] = ()

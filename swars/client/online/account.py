@@ -6,13 +6,12 @@ from functools import partial
 
 from lobby.client import people
 from lobby.client.access import Presence
-from lobby.client.http import Client
-from lobby.client.threaded import ThreadedAccess
 from lobby.invitation import Invitation
 from lobby.messages import Refusal, Standing
 from lobby.messages.people import SignUp
 from swars.client.online.backlog import ReportBacklog
 from swars.client.online.logins import Login, filing_names, load_logins, note_key, save_login
+from swars.client.online.network import Client, access_of
 from swars.client.online.saved_reports import SavedReports
 
 
@@ -101,12 +100,12 @@ def change_password(lobby: str | None, password: str, new_password: str) -> None
 def log_out(lobby: str | None = None) -> bool:
     """Forget the token. Returns whether the lobby could be told to revoke it as well."""
     login = current_login(lobby)
-    save_login(replace(login, token=""))
-    try:
+    told = False
+    with suppress(Refusal):
         client_of(login).log_out()
-    except Refusal:
-        return False
-    return True
+        told = True
+    save_login(replace(login, token=""))
+    return told
 
 
 def delete(lobby: str | None, password: str) -> None:
@@ -137,7 +136,7 @@ def saved_reports(login: Login) -> SavedReports:
 
 def send_saved_reports(login: Login) -> int:
     """Those left by earlier runs. Returns how many were taken; the rest wait for another time."""
-    backlog = ReportBacklog(ThreadedAccess(client_of(login)), saved_reports(login))
+    backlog = ReportBacklog(access_of(client_of(login)), saved_reports(login))
     backlog.finish()
     return backlog.taken
 

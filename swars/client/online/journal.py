@@ -16,8 +16,6 @@ from io import FileIO
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock
-
 from lobby import messages
 from lobby.messages import MatchRequest, Ticket
 from netcode.crypto.proof import Signer
@@ -25,6 +23,7 @@ from netcode.history import FIRST_TICK, Entry, History, Span
 from netcode.wire.framing import frame, holds_a_record, read_frame
 from netcode.wire.packing import Malformed, pack, unpack
 from swars.client.storage.home import journal_folder
+from swars.client.system import file_lock
 
 VERSION = 1
 MAX_RECORD_BYTES = 8 * 1024 * 1024
@@ -57,7 +56,7 @@ class MatchJournal:
         """Why the present match cannot be rejoined."""
         self.path = path
         self._booted = float(booted)
-        self._lock = FileLock(path.with_suffix(".lock"), timeout=0, thread_local=False)
+        self._lock = file_lock(path.with_suffix(".lock"), 0)
         self._file: FileIO | None = None
         self._written = (FIRST_TICK, FIRST_TICK)
         self._whole_bytes = 0

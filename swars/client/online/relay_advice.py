@@ -1,7 +1,7 @@
 """What to tell a player whom the relay does not answer."""
 
 from lobby.messages import Ticket
-from netcode.links.relay import RelayLink
+from netcode.links.relay_binding import RelayBinding
 from netcode.links.relay_wire import RELAY_IS_DOWN
 from netcode.wire.packing import printable
 
@@ -9,7 +9,7 @@ LATELY_SECONDS = 5.0
 _ASK = "Tell the lobby's host. `swars doctor --lobby` with its address says what to open."
 
 
-def relay_trouble(link: RelayLink, ticket: Ticket, now: float) -> tuple[str, ...]:
+def relay_trouble(link: RelayBinding, ticket: Ticket, now: float) -> tuple[str, ...]:
     """Nothing, if the relay has lately answered by any route."""
     if now - link.answered_at < LATELY_SECONDS:
         return ()

@@ -3,10 +3,10 @@
 from random import Random
 
 from lobby.client.connection import LobbyConnection
-from lobby.client.threaded import ThreadedAccess
 from lobby.messages import Refusal
 from swars.client.match.request import CannotPlay, Request, WatchChoice
 from swars.client.online.account import saved_login, visitor
+from swars.client.online.network import access_of
 from swars.client.online.start import lasting_connection
 from swars.client.online.viewing import ViewerSocket
 from swars.client.online.watch import LiveWatchDriver
@@ -17,7 +17,7 @@ def live_watch_driver(
 ) -> LiveWatchDriver:
     """May raise CannotPlay."""
     try:
-        access = ThreadedAccess(visitor(request.lobby))
+        access = access_of(visitor(request.lobby))
     except Refusal as refusal:
         raise CannotPlay(str(refusal)) from refusal
     login = saved_login(request.lobby)

@@ -36,7 +36,7 @@ def open_first_screen(stack: Stack, start: Request | Replay | None) -> None:
             stack.push(TitleScreen(stack))
             start_match(stack, profile.request(Venue.ONLINE, lobby=profile.lobby, rejoin_only=True))
         case None if _was_given_a_link(stack.profile):
-            from swars.client.screens.online.hub import online_screen
+            from swars.client.screens.online.entry import online_screen
             from swars.client.screens.title import TitleScreen
 
             stack.push(TitleScreen(stack))

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from threading import Thread
 from typing import Generic, TypeVar
 
 from lobby.messages import Refusal
 from swars.client.match.request import CannotPlay
 from swars.client.storage.log import log_failure
+from swars.client.system import run_aside
 
 Answer = TypeVar("Answer")
 
@@ -16,19 +16,16 @@ POLL_SECONDS = 3.0
 
 def in_background(call: Callable[[], Answer]) -> Future[Answer]:
     """If the call fails, the future's exception holds a sentence for the player."""
-    future: Future[Answer] = Future()
 
-    def run() -> None:
+    def explained() -> Answer:
         try:
-            future.set_result(call())
-        except Refusal as refusal:
-            future.set_exception(refusal)
+            return call()
+        except Refusal:
+            raise
         except Exception as error:
-            future.set_exception(CannotPlay(log_failure(error, "The call to the lobby")))
+            raise CannotPlay(log_failure(error, "The call to the lobby")) from error
 
-    # A daemon, unlike an executor's thread, so that a silent lobby cannot delay an exit.
-    Thread(target=run, name="lobby call", daemon=True).start()
-    return future
+    return run_aside(explained)
 
 
 class Poll(Generic[Answer]):

@@ -1,19 +1,16 @@
-"""The ways to play, and those that need no other computer."""
+"""The ways to play."""
 
 from collections.abc import Callable
 from functools import partial
 
-from swars.client.match.request import Venue
 from swars.client.screens.lan import FolderScreen, LanScreen
+from swars.client.screens.local_play import ComputerScreen, SoloScreen
+from swars.client.screens.online.entry import online_screen
 from swars.client.screens.online.hosting import LobbyHostScreen
-from swars.client.screens.online.hub import online_screen
 from swars.client.screens.practice import TutorialScreen
-from swars.client.screens.setup import RulesForm, SetupScreen
-from swars.client.ui.form_state import Picker
-from swars.client.ui.page import Button, Page, PageLayout, Row, Text, Tone
+from swars.client.ui.page import Button, Page, PageLayout, Row, Text
 from swars.client.ui.screen import MENU_HINTS, Screen
 from swars.client.ui.stack import Stack
-from swars.modes.mode import Skill
 
 
 class WelcomeScreen(Screen):
@@ -48,31 +45,3 @@ class PlayScreen(Screen):
             opens("tutorial", "Tutorial", "Fly, fire and dodge", TutorialScreen),
         ]
         return self.panel("PLAY", buttons)
-
-
-class ComputerScreen(SetupScreen):
-    def __init__(self, stack: Stack) -> None:
-        super().__init__(stack, RulesForm(stack.profile, players=2))
-        skills = Skill.EASY, Skill.NORMAL, Skill.HARD, Skill.IDLE
-        self._skill = Picker("skill", "Computer", skills, str.capitalize)
-
-    def page(self) -> Page:
-        def start() -> None:
-            self.start(Venue.BOT, opponent=self._skill.value)
-
-        actions = [Button("start", "Start", start)]
-        return self.form(
-            "COMPUTER", [*self.rules.widgets(), self._skill.widget()], actions, "start"
-        )
-
-
-class SoloScreen(SetupScreen):
-    def __init__(self, stack: Stack) -> None:
-        super().__init__(stack, RulesForm(stack.profile, players=1))
-
-    def page(self) -> Page:
-        widgets = self.rules.widgets()
-        if self.rules.mode.campaign:
-            widgets.append(Text("Win a level to open the next.", Tone.DIM))
-        start = Button("start", "Start", lambda: self.start(Venue.SOLO))
-        return self.form("SOLO", widgets, [start], "start")

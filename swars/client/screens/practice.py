@@ -44,7 +44,8 @@ class PracticeScreen(_Unrecorded):
 class TutorialScreen(_Unrecorded):
     def __init__(self, stack: Stack) -> None:
         request = Request(Venue.BOT, stack.profile.name)
-        super().__init__(stack, request, runner=Runner(TutorialDriver(request)))
+        driver = TutorialDriver(request, stack.profile.by_touch)
+        super().__init__(stack, request, runner=Runner(driver))
 
     def page(self) -> Page:
         page = replace(super().page(), banner=None)

@@ -1,16 +1,17 @@
-"""The boot sequence, the title and the credits."""
+"""The boot sequence and the title."""
 
 from collections.abc import Callable
 
 import swars
 from netcode.game import TICK_RATE
 from swars.client.screens.controls import ControlsScreen
+from swars.client.screens.credits import CreditsScreen
 from swars.client.screens.leaderboard import LeaderboardScreen
 from swars.client.screens.play import PlayScreen, WelcomeScreen
 from swars.client.screens.records import RecordsScreen
 from swars.client.screens.replays import ReplaysScreen
 from swars.client.screens.settings import SettingsScreen
-from swars.client.ui.page import BootLine, Button, Hint, Page, PageLayout, Table, Text, Tone
+from swars.client.ui.page import BootLine, Button, Hint, Page, PageLayout, Tone
 from swars.client.ui.screen import LEAVE_INPUTS, MENU_HINTS, SWITCH_HINT, Screen
 from swars.client.ui.stack import Stack
 
@@ -76,21 +77,3 @@ class TitleScreen(Screen):
         )
         hints = *MENU_HINTS[:2], SWITCH_HINT, Hint(LEAVE_INPUTS, "Quit")
         return Page(PageLayout.TITLE, "A duel in space, for two", buttons, hints)
-
-
-class CreditsScreen(Screen):
-    def page(self) -> Page:
-        parts = (
-            ("Window", "arcade, pyglet and Pillow"),
-            ("Terminal", "Textual and Rich"),
-            ("Network", "ZeroMQ, MessagePack and the Noise protocol"),
-            ("Simulation", "NumPy"),
-            ("Body type", "Liberation Sans, under the SIL Open Font License"),
-        )
-        widgets = (
-            Text(f"SWARS {swars.__version__}", Tone.STRONG),
-            Text("Its ships, planets, display type and sounds are its own, and made by scripts."),
-            Table(("Part", "Built with"), parts),
-            Text("With a bow to Spacewar!, which began it all in 1962.", Tone.DIM),
-        )
-        return self.panel("CREDITS", widgets)

@@ -7,8 +7,8 @@ from typing import Any
 
 from lobby.client import people
 from lobby.client.access import Unreachable
+from lobby.client.calls import LobbyCalls
 from lobby.client.connection import LobbyState
-from lobby.client.http import Client
 from lobby.invitation import Invitation
 from lobby.messages import Capability
 from lobby.messages.people import OwnAccount
@@ -82,11 +82,13 @@ class Visit:
         ratings = self.me.ratings if self.me else ()
         return next((rating.points for rating in ratings if rating.mode == mode), None)
 
-    def call(self, ask: Callable[[Client], Answer]) -> Future[Answer]:
+    def call(self, ask: Callable[[LobbyCalls], Answer]) -> Future[Answer]:
         """Once, in the background. The client has my token."""
         return in_background(lambda: ask(self.client))
 
-    def poll(self, ask: Callable[[Client], Answer], seconds: float = POLL_SECONDS) -> Poll[Answer]:
+    def poll(
+        self, ask: Callable[[LobbyCalls], Answer], seconds: float = POLL_SECONDS
+    ) -> Poll[Answer]:
         """Again and again, in the background, while the screen calls the poll's `update`."""
         return Poll(lambda: ask(self.client), self._stack.clock, seconds)
 
@@ -116,7 +118,7 @@ class Visit:
         """After a match, which may have changed a rating."""
         self._account.refresh()
 
-    def change_account(self, change: Callable[[Client], OwnAccount]) -> None:
+    def change_account(self, change: Callable[[LobbyCalls], OwnAccount]) -> None:
         """In the background. A refusal is shown as a notice."""
         self._changes.append(self.call(change))
 

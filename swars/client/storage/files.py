@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from filelock import FileLock
+from swars.client.system import file_lock
 
 LOCK_SECONDS = 3
 REPLACE_ATTEMPTS = 20
@@ -18,7 +18,7 @@ REPLACE_ATTEMPTS = 20
 def locked(path: Path) -> Iterator[None]:
     """Hold this from reading a file to replacing it. May raise OSError."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_name(f".{path.name}.lock"), timeout=LOCK_SECONDS):
+    with file_lock(path.with_name(f".{path.name}.lock"), LOCK_SECONDS):
         yield
 
 

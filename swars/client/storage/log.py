@@ -10,7 +10,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from swars.client.storage.files import locked
 from swars.client.storage.home import data_folder
+from swars.client.system import place_of_log
 
 LOGGERS = ("swars", "netcode", "lobby.client")
 MAX_FILE_BYTES = 512 * 1024
@@ -47,7 +49,7 @@ def log_failure(error: BaseException, subject: str = "SWARS") -> str:
     try:
         # Not through a logger, which would hide whether the record was written.
         _append(logging.LogRecord("swars", logging.ERROR, "", 0, stopped, (), failure))
-        details = f"the details are in {log_path()}"
+        details = f"the details are in {place_of_log(log_path())}"
     except OSError as problem:
         details = (
             f"the details could not be written to {log_path()} ({problem.strerror or problem})"
@@ -96,8 +98,6 @@ def _make_room(path: Path) -> None:
     """A full log becomes the older one. Raises OSError once that has failed for too long."""
     if _size(path) < MAX_FILE_BYTES:
         return
-    from swars.client.storage.files import locked  # Its library would slow every start.
-
     try:
         with locked(path):
             if _size(path) >= MAX_FILE_BYTES:  # Else another copy of the game has just done it.

@@ -60,7 +60,7 @@ def _terms(match: MatchView, arena: Arena) -> str:
 
 
 def control_hints(bindings: Bindings) -> tuple[Hint, ...]:
-    return tuple(Hint(bindings.inputs(control), control.label) for control in bindings.controls)
+    return tuple(Hint(bindings.inputs(c), c.label, action=c.action) for c in bindings.controls)
 
 
 def scoring_moments(match: MatchView) -> list[tuple[int, int]]:

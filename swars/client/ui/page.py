@@ -122,6 +122,8 @@ class Hint:
     label: str
     needs_window: bool = False
     """For sound and full screen, which a terminal lacks."""
+    action: str = ""
+    """For one of a mode's controls, its action."""
     keys: str = field(init=False)
     """The inputs in words."""
 
@@ -148,7 +150,7 @@ class Arena:
     scene: Scene
     tick: int
     ticked_at: float | None
-    """When `tick` was due, on `time.perf_counter`. None while time stands still."""
+    """When `tick` was due, on `system.clock`. None while time stands still."""
     slot: int | None
     """Whose ship to mark. None for a spectator."""
     names: tuple[str, ...]

@@ -16,6 +16,8 @@ class Profile:
         self.defaults = defaults
         self.lobby = defaults.lobby
         """None means the one last logged in to."""
+        self.by_touch = False
+        """Whether the player has thumbs on a screen, and not a mouse and keys."""
         self._link = defaults.lobby or ""
         self._file = SettingsFile()
         self._told: str | None = None

@@ -1,11 +1,11 @@
 """The stack of screens, which outlives any one front end. Use it from one thread at a time."""
 
 import logging
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol
 
+from swars.client import system
 from swars.client.match.controls import BACK_KEYS, FULL_SCREEN_KEY, MUTE_KEY, SWITCH_KEY, is_click
 from swars.client.match.snapshot import Snapshot
 from swars.client.ui.focus import STEPS, neighbour, next_field, without_letters
@@ -40,7 +40,7 @@ class Stack:
     def __init__(
         self,
         profile: Profile,
-        clock: Callable[[], float] = time.perf_counter,
+        clock: Callable[[], float] = system.clock,
         why_not_switch: Callable[[], str | None] = lambda: "There is no other front end.",
     ) -> None:
         self.profile = profile
@@ -182,6 +182,11 @@ class Stack:
             page = self._page(self.top)
             if isinstance(field := page.control(page.focus), Field):
                 field.on_edit((field.text + typed)[: field.longest])
+
+    def edit(self, key: str, text: str) -> None:
+        """For a front end whose text fields do their own editing."""
+        if self.top and isinstance(field := self._page(self.top).control(key), Field):
+            field.on_edit("".join(filter(str.isprintable, text))[: field.longest])
 
     def hover(self, key: str) -> None:
         """The mouse moved onto a control. That never takes the focus to or from a text field."""

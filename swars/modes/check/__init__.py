@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from netcode.determinism import NotDeterministic
-from swars.modes.check import bad_input, determinism
+from swars.modes.check import bad_input, browser, determinism
 from swars.modes.check.trial import Fault, Trial, play
 from swars.modes.mode import AnyMode, Setup
 
@@ -15,6 +15,7 @@ CHECKS: dict[str, Callable[[Sequence[Trial]], None]] = {
     "Old states stay as they were": determinism.keeps_old_states,
     "A rollback ends where a straight run does": determinism.rolls_back,
     "Another process gets the same digests": determinism.agrees_with_another_process,
+    "A browser's 32-bit integers give the same digests": browser.agrees_with_32_bits,
     "The digest tells states apart": determinism.tells_states_apart,
     "Odd commands are refused or harmless": bad_input.survives_odd_commands,
     "Odd options are refused or harmless": bad_input.survives_odd_options,

@@ -90,7 +90,7 @@ def gateway_of(node):
 @pytest.fixture
 def club(lobbies, tmp_path, monkeypatch):
     monkeypatch.setattr(relay_watch, "STEP_SECONDS", 0.02)
-    monkeypatch.setattr("netcode.links.relay.PING_EVERY", 0.05)
+    monkeypatch.setattr("netcode.links.relay_binding.PING_EVERY", 0.05)
     with ExitStack() as stack:
         yield Club(stack, lobbies, tmp_path / "lobby.sqlite")
 

@@ -1,10 +1,13 @@
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from swars.modes import RulesError, Setup
 from swars.modes.check import check_mode
+from swars.modes.check.browser import agrees_with_32_bits
+from swars.modes.check.trial import Fault, play
 from swars.modes.registry import find_mode, installed_modes
 
 EXAMPLE = Path(__file__).parents[3] / "docs" / "tictactoe" / "swars_tictactoe.py"
@@ -89,6 +92,80 @@ def test_the_check_finds_a_flaw(plug_in, flaw):
     plug_in(*replacements)
     mode = find_mode("tictactoe")
     assert any(message in (fault or "") for _, fault in check_mode(mode, [Setup()], 200))
+
+
+BROWSER = "A browser's 32-bit integers give the same digests"
+# What is added to the digest, with a gap for the dtype; and what goes wrong without one.
+CARELESS = {
+    "bytes": ("np.array(state.cells, {}).tobytes()", "Tick 0 came out differently"),
+    "squared distance": (
+        "(np.array([state.waited * 20_000, 0], {}) ** 2).sum().item()",
+        "Tick 3 came out differently",
+    ),
+    "astype": ("np.ones(2).astype({} or int).tobytes()", "Tick 0 came out differently"),
+    "big factor": ("(np.arange(2, dtype={}) * 2**40).tolist()", "Tick 0 raised OverflowError("),
+}
+needs_64_bits = pytest.mark.skipif(
+    np.dtype(int).itemsize < 8, reason="numpy 1 on Windows has a browser's default integer"
+)
+
+
+def digesting(expression):
+    """Puts the expression on line 4, between default integers that do no harm."""
+    lines = (
+        "import numpy as np",
+        "def before(): return np.arange(3).tolist()",
+        f"def extra(state): return {expression}",
+        "def after(): return np.where(np.ones(2) > 0, 1, 0).argmax().item()",
+    )
+    return [
+        ('"""\n\nfrom random', "\n".join(('"""', *lines, "from random"))),
+        ("repr(state)", "repr((state, before(), extra(state), after()))"),
+    ]
+
+
+def browser_fault():
+    try:
+        agrees_with_32_bits([play(find_mode("tictactoe"), Setup(), 1, 20)])
+    except Fault as fault:
+        return str(fault)
+    return None
+
+
+@needs_64_bits
+@pytest.mark.parametrize("flaw", CARELESS)
+def test_the_check_names_the_default_integer_that_a_browser_differs_on(plug_in, flaw):
+    expression, what = CARELESS[flaw]
+    plug_in(*digesting(expression.format(None)))
+    fault = browser_fault()
+    assert fault.startswith(what)
+    assert " example.py:4 makes " in fault and "dtype=np.int64" in fault
+
+
+@pytest.mark.parametrize("flaw", CARELESS)
+def test_the_same_mode_passes_with_int64(plug_in, flaw):
+    plug_in(*digesting(CARELESS[flaw][0].format("np.int64")))
+    assert browser_fault() is None
+
+
+@needs_64_bits
+def test_an_array_made_on_import_is_seen_and_no_pyc_is_touched(plug_in, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    monkeypatch.setattr(sys, "pycache_prefix", None)
+    for variable in ("PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX"):
+        monkeypatch.delenv(variable, raising=False)
+    plug_in(*digesting("TABLE.tobytes()\nTABLE = np.full(2, 7)"))
+    find_mode("tictactoe")
+    (cached,) = tmp_path.rglob("*.pyc")
+    before = cached.read_bytes()
+    ((claim, fault),) = faults("tictactoe", 20).items()
+    assert claim == BROWSER and " example.py:5 makes " in fault
+    assert cached.read_bytes() == before
+
+
+def test_integers_are_not_blamed_for_what_differs_in_any_process(plug_in):
+    plug_in(*digesting("__import__('os').getpid()"))
+    assert browser_fault().endswith("even with 64-bit integers. Mend that first.")
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from lobby.client.access import TOO_OLD
+from lobby.client.calls import LobbyCalls
 from lobby.client.connection import PRESENCE_SECONDS, LobbyState
-from lobby.client.http import Client
 from lobby.invitation import Attraction, Destination
-from swars.client.online import account
 from swars.client.online.logins import Login
 from swars.client.screens.leaderboard import LeaderboardScreen
 from swars.client.screens.online.challenge import ChallengeScreen, RoomCodeScreen
-from swars.client.screens.online.entry import EntryScreen
 from swars.client.screens.online.live import LiveScreen
 from swars.client.screens.online.offers import IncomingChallenges
 from swars.client.screens.online.own_account import OwnAccountScreen, PasswordScreen
@@ -29,24 +27,26 @@ from swars.client.ui.stack import Stack
 from swars.modes.mode import Board
 
 
-def online_screen(stack: Stack) -> Screen:
-    """The profile's lobby, or the way in if I am not logged in there."""
-    login = account.saved_login(stack.profile.lobby)
-    return (
-        OnlineScreen(stack, login) if login and login.token else EntryScreen(stack, online_screen)
-    )
-
-
 class OnlineScreen(Screen):
-    """It keeps the visit up for as long as it is on the stack."""
+    """It keeps the visit up for as long as it is on the stack.
 
-    def __init__(self, stack: Stack, login: Login) -> None:
+    `entry` makes the way back into this lobby, and `elsewhere` the way into another.
+    """
+
+    def __init__(
+        self,
+        stack: Stack,
+        login: Login,
+        entry: Callable[[Stack], Screen],
+        elsewhere: Callable[[Stack], Screen] | None = None,
+    ) -> None:
         super().__init__(stack)
+        self._entry, self._elsewhere = entry, elsewhere
         profile = stack.profile
         self.visit = Visit(stack, login)
         modes = [mode for mode in profile.catalogue.modes if mode.board is not Board.NONE]
         self._mode = mode_picker(modes, profile.online_mode)
-        self._counts = self.visit.poll(Client.presence, PRESENCE_SECONDS)
+        self._counts = self.visit.poll(LobbyCalls.presence, PRESENCE_SECONDS)
         self._challenges = IncomingChallenges(stack, self.visit, lambda: stack.return_to(self))
         self._problem = ""
         self._was_away = False
@@ -90,10 +90,11 @@ class OnlineScreen(Screen):
             Row(tuple(self._people_to_meet())),
             Row(tuple(self._things_to_see())),
         ]
+        may_keep = visit.is_guest and visit.lobby.takes_passwords
         actions = [
-            *[Button("password", "Keep my name", self._set_password)] * visit.is_guest,
+            *[Button("password", "Keep my name", self._set_password)] * may_keep,
             Button("account", "Account", self._open_account),
-            Button("elsewhere", "Change lobby", self._change_lobby),
+            *self._ways_on(),
         ]
         focus = way_back.key if way_back else "start"
         return self.panel("ONLINE", widgets, actions, focus, busy=not visit.connection.is_up)
@@ -161,7 +162,7 @@ class OnlineScreen(Screen):
         actions = [
             Button("retry", "Try again", self.visit.reconnect),
             Button("enter", "Enter afresh", self._enter_afresh),
-            Button("elsewhere", "Change lobby", self._change_lobby),
+            *self._ways_on(),
         ]
         return self.panel("ONLINE", complaint(str(self.visit.connection.trouble)), actions)
 
@@ -182,7 +183,11 @@ class OnlineScreen(Screen):
 
     def _enter_afresh(self) -> None:
         self.stack.return_to(self)
-        self.stack.replace(EntryScreen(self.stack, online_screen))
+        self.stack.replace(self._entry(self.stack))
 
-    def _change_lobby(self) -> None:
-        self.stack.replace(EntryScreen(self.stack, online_screen, elsewhere=True))
+    def _ways_on(self) -> list[Button]:
+        if not (elsewhere := self._elsewhere):
+            return []
+        return [
+            Button("elsewhere", "Change lobby", lambda: self.stack.replace(elsewhere(self.stack)))
+        ]

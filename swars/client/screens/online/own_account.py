@@ -11,6 +11,8 @@ from swars.client.ui.page import Button, Page, Text, Tone, Widget
 from swars.client.ui.screen import Screen
 from swars.client.ui.stack import Stack
 
+ONLY_GUESTS = "This address is plain HTTP, so it takes no password. An account needs https://."
+
 
 class OwnAccountScreen(Screen):
     """`left` follows a logout or a deletion, and closes this screen."""
@@ -29,10 +31,12 @@ class OwnAccountScreen(Screen):
         leave, delete = (partial(each, then=self._left) for each in (LogoutScreen, DeletionScreen))
         widgets: list[Widget] = [
             Text(f"{visit.name}, at {visit.lobby.url()}", Tone.STRONG),
-            opens("password", "Password", gain, PasswordScreen),
+            opens("password", "Password", gain, PasswordScreen)
+            if visit.lobby.takes_passwords
+            else Text(ONLY_GUESTS, Tone.DIM),
             opens("logout", "Log out", "On this computer", leave),
         ]
-        if visit.has_people:
+        if visit.has_people and visit.lobby.takes_passwords:
             widgets.append(opens("delete", "Delete", "The account, for good", delete))
         return self.panel("ACCOUNT", widgets)
 
@@ -89,7 +93,9 @@ class LogoutScreen(LobbyForm):
             "and your matches. A password keeps both."
         )
         actions = [
-            Button("keep", "Choose a password", self._keep),
+            Button(
+                "keep", "Choose a password", self._keep, enabled=self._visit.lobby.takes_passwords
+            ),
             Button("logout", "Log out anyway", self._log_out),
         ]
         return self.panel("LOG OUT", [Text(warning)], actions)

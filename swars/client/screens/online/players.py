@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from lobby.client import people
-from lobby.client.http import Client
+from lobby.client.calls import LobbyCalls
 from lobby.messages.people import PresentPlayer
 from netcode.header import MAX_NAME
 from swars.client.match.request import WatchChoice
@@ -62,7 +62,7 @@ class PlayersScreen(Screen):
     def _start(self) -> str:
         return self._search.text.strip().lower()
 
-    def _ask(self, client: Client) -> list[PresentPlayer]:
+    def _ask(self, client: LobbyCalls) -> list[PresentPlayer]:
         return people.present_players(client, self._mode, self._start())
 
     def _found(self) -> list[PresentPlayer]:

@@ -15,7 +15,7 @@ from lobby.messages.tournaments import (
 from swars.client.match.request import Request, Venue
 from swars.client.online.tournament_words import waiting_words
 from swars.client.screens.lobby_call import Poll
-from swars.client.screens.online.hub import online_screen
+from swars.client.screens.online.entry import online_screen
 from swars.client.screens.online.tournaments.game import TournamentGameScreen
 from tests.support.needs import until
 from tests.support.screens import Player, StillRunner, moment

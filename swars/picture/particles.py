@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from math import cos, pi, sin, tau
+from random import Random
 from typing import Literal
 
 import numpy as np
 
+from swars.picture.brush import Brush, light
+from swars.picture.palette import CYAN, GREEN, ORANGE, WHITE, YELLOW, Colour, mix, of_side
 from swars.scene import Effect, Event, Point
-from swars.window.painter import Painter, light
-from swars.window.palette import CYAN, GREEN, ORANGE, WHITE, YELLOW, Colour, mix, of_side
 
 MOST_PARTICLES = 500
 MOST_FLASHES = 24
@@ -34,7 +35,7 @@ class Particles:
 
     def __init__(self) -> None:
         self._reduced_motion = False
-        self._random = np.random.default_rng(1)
+        self._random = Random(1)
         self._now = 0.0
         self._particles = np.empty((0, _TINT + 4))
         self._new: list[tuple[float, ...]] = []
@@ -84,7 +85,7 @@ class Particles:
         count = int(seconds * 80 + self._random.random())
         self._spray(nozzle, count, mix(colour, WHITE, 0.15), 110, 0.55, 11, heading + pi, 0.22)
 
-    def draw(self, painter: Painter, seconds: float) -> None:
+    def draw(self, brush: Brush, seconds: float) -> None:
         self._now += seconds
         self._flashes = [f for f in self._flashes[-MOST_FLASHES:] if self._now < f.born + f.life]
         for flash in self._flashes:
@@ -92,9 +93,9 @@ class Particles:
             size = flash.sizes[1] + (flash.sizes[0] - flash.sizes[1]) * left**2
             size = sum(flash.sizes) / 3 if self._reduced_motion else size
             if flash.shape == "ring":
-                painter.ring(flash.place, size / 3, 1.5 + 2 * left, light(flash.colour, left))
+                brush.ring(flash.place, size / 3, 1.5 + 2 * left, light(flash.colour, left))
             else:
-                painter.sprite("glow", flash.place, (size, size), 0, light(flash.colour, left))
+                brush.sprite("glow", flash.place, (size, size), 0, light(flash.colour, left))
         particles = (
             np.vstack((self._particles, self._new))[-MOST_PARTICLES:]
             if self._new
@@ -111,7 +112,7 @@ class Particles:
             places = particles[:, [_X, _Y]] + (flown * [np.cos(headings), np.sin(headings)]).T
             widths = particles[:, _SIZE] * (0.45 + 0.55 * fading)
             sizes = np.column_stack((widths + particles[:, _SPEED] * slowed * 0.09, widths))
-            painter.sprites("glow", places, sizes, headings, particles[:, _TINT:] * fading[:, None])
+            brush.sprites("glow", places, sizes, headings, particles[:, _TINT:] * fading[:, None])
 
     def _flash(
         self,
@@ -137,6 +138,7 @@ class Particles:
         if self._reduced_motion:
             return
         tint = light(colour, 1.6)
-        for turn, push, age in self._random.random((count, 3)).tolist():
+        for _ in range(count):
+            turn, push, age = (self._random.random() for _ in range(3))
             flight = heading + spread * (2 * turn - 1), speed * (0.2 + 0.8 * push)
             self._new.append((*place, *flight, self._now, life * (1 + age) / 2, size, *tint))

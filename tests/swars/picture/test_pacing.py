@@ -3,7 +3,7 @@
 import pytest
 
 from swars.client.ui.page import Page, PageLayout
-from swars.window.pacing import FramePacer
+from swars.picture.pacing import FramePacer
 
 
 def test_a_menu_left_alone_slows_down_only_where_frames_are_costly():

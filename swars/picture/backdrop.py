@@ -1,11 +1,13 @@
 """The backdrop: a nebula, and stars that drift at different depths."""
 
+from random import Random
+
 import numpy as np
 from numpy.typing import NDArray
 
+from swars.picture.brush import Brush
+from swars.picture.palette import INK
 from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, Point
-from swars.window.painter import Painter
-from swars.window.palette import INK
 
 _STARS = 140
 _BRIGHT_STARS = 10
@@ -24,34 +26,36 @@ _CLOUDS = (
 
 class Backdrop:
     def __init__(self) -> None:
-        random = np.random.default_rng(7)
+        random = Random(7)  # numpy's own generators take a browser long to load.
+
+        def uniform(low: float, high: float, columns: int = 1) -> NDArray[np.float64]:
+            draws = [random.uniform(low, high) for _ in range(_STARS * columns)]
+            return np.reshape(draws, (_STARS, columns))
+
         self._nebula = _nebula()
-        self._places = random.uniform(0, 1, (_STARS, 2)) * _FIELD
-        self._depths = np.sort(random.uniform(0.05, 1, (_STARS, 1)) ** 2, axis=0) + 0.12
-        self._phases = random.uniform(0, 7, (_STARS, 1))
-        warmth = random.uniform(-1, 1, (_STARS, 1))
+        self._places = uniform(0, 1, 2) * _FIELD
+        self._depths = np.sort(uniform(0.05, 1) ** 2, axis=0) + 0.12
+        self._phases = uniform(0, 7)
+        warmth = uniform(-1, 1)
         self._tints = (np.array([0.75, 0.8, 0.92, 0]) + warmth * [0.15, 0.03, -0.1, 0]) * (
             0.3 + 0.5 * self._depths
         )
 
-    def draw(self, painter: Painter, time: float, camera: Point) -> None:
+    def draw(self, brush: Brush, time: float, camera: Point) -> None:
         """Covers the whole field. Nearer stars slide further as `camera` moves."""
-        painter.cover(self._nebula)
+        brush.nebula(self._nebula)
         shift = _DRIFT * time - np.multiply(camera, _PARALLAX)
         places = (self._places + shift * self._depths) % _FIELD
         tints = self._tints * (0.85 + 0.15 * np.sin(time * 1.7 + self._phases))
-        painter.sprites("disc", places, 1.7 + 1.3 * self._depths, 0, tints)
+        brush.sprites("disc", places, 1.7 + 1.3 * self._depths, 0, tints)
         bright = slice(-_BRIGHT_STARS, None)
-        painter.sprites("glow", places[bright], 15, 0, tints[bright] * 0.45)
+        brush.sprites("glow", places[bright], 15, 0, tints[bright] * 0.45)
 
 
-def _nebula(columns: int = 10, rows: int = 6) -> NDArray[np.float32]:
-    """A coarse mesh, because a full-screen texture costs software GL a whole frame's time."""
-    xs, ys = np.linspace(0, FIELD_WIDTH, columns + 1), np.linspace(0, FIELD_HEIGHT, rows + 1)
+def _nebula(columns: int = 11, rows: int = 7) -> NDArray[np.float64]:
+    xs, ys = np.linspace(0, FIELD_WIDTH, columns), np.linspace(0, FIELD_HEIGHT, rows)
     places = np.dstack(np.meshgrid(xs, ys))
-    colours = np.zeros((rows + 1, columns + 1, 3)) + INK
+    colours = np.zeros((rows, columns, 3)) + INK
     for centre, spread, colour in _CLOUDS:
         colours += np.exp(-(((places - centre) / spread) ** 2).sum(2))[..., None] * colour
-    grid = np.dstack((places, colours, np.ones(places.shape[:2])))
-    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
-    return np.stack((a, b, c, a, c, d), axis=2).reshape(-1, 6).astype(np.float32)
+    return colours

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from swars.client.screens.title import TitleScreen
 from swars.client.ui.page import Page, PageLayout
+from swars.picture.sound_cues import cues
 from swars.scene import Effect, Event
-from swars.window.sound_cues import cues
 from tests.support.screens import Player, moment
 
 

@@ -7,13 +7,14 @@ import numpy as np
 
 from swars.client.ui.motion import Motion, Pose, lag
 from swars.client.ui.page import Arena
-from swars.scene import FIELD_WIDTH, NEUTRAL, Body, Crowd, Event, Label, Line, Look, Point
-from swars.window.atlas import REACH
-from swars.window.lettering import CAPTION, TextStyle, shortened
-from swars.window.painter import Painter, Tint, light, solid
-from swars.window.palette import CYAN, GREEN, INK, ORANGE, TEXT, VIOLET, WHITE, mix, of_side
-from swars.window.particles import Particles
+from swars.picture.brush import Brush, Tint, light, solid
+from swars.picture.palette import CYAN, GREEN, INK, ORANGE, TEXT, VIOLET, WHITE, mix, of_side
+from swars.picture.particles import Particles
+from swars.picture.text_styles import CAPTION, TextStyle
+from swars.scene import NEUTRAL, Body, Crowd, Event, Label, Line, Look, Point
 
+REACH = 1.6
+"""How many radii a body's sprite reaches from its centre, glow included."""
 _SIDES = {NEUTRAL: "neutral", 0: "red", 1: "yellow"}
 _VARIANTS = {Look.PLANET: 6, Look.ASTEROID: 3}
 _PAIRS = VIOLET, CYAN, GREEN, ORANGE
@@ -31,9 +32,9 @@ def sprite_of(look: Look, side: int, variant: int = 0) -> str:
     return "ring" if look is Look.HALO else look
 
 
-class WindowFieldView:
-    def __init__(self, painter: Painter) -> None:
-        self._painter = painter
+class FieldPicture:
+    def __init__(self, brush: Brush) -> None:
+        self._brush = brush
         self._motion = Motion()
         self._particles = Particles()
         self._stretch: tuple[bytes, int] | None = None
@@ -66,7 +67,7 @@ class WindowFieldView:
             self._line(line)
         for crowd in scene.crowds:
             self._crowd(crowd, behind)
-        self._particles.draw(self._painter, seconds)
+        self._particles.draw(self._brush, seconds)
         for body, pose in posed:
             if body.look is Look.SHIP:
                 self._ship(body, pose, seconds if arena.ticked_at else 0)
@@ -77,11 +78,10 @@ class WindowFieldView:
         for label in labels:
             size = min(max(label.size, 8), 120)
             style = TextStyle(size * 0.85, display=size >= 22, glow=size >= 22)
-            text = shortened(label.text, style, FIELD_WIDTH - 20)
             colour = TEXT if label.side == NEUTRAL else mix(of_side(label.side), WHITE, 0.25)
             x, y = label.place
-            self._painter.text(text, (x + 1, y - 1.5), style, solid(INK))
-            self._painter.text(text, label.place, style, solid(colour))
+            self._brush.label(label.text, (x + 1, y - 1.5), style, solid(INK))
+            self._brush.label(label.text, label.place, style, solid(colour))
 
     def _body(self, body: Body, pose: Pose) -> None:
         look, (x, y) = body.look, pose.place
@@ -94,29 +94,29 @@ class WindowFieldView:
             x, y = x - 5 * body.radius * cos(angle), y - 5 * body.radius * sin(angle)
             size = body.radius * 16, body.radius * 6
         tint = _tint(look, body.side, body.variant, 0.4 if body.faint else 1)
-        self._painter.sprite(sprite_of(look, body.side, body.variant), (x, y), size, angle, tint)
+        self._brush.sprite(sprite_of(look, body.side, body.variant), (x, y), size, angle, tint)
 
     def _ship(self, ship: Body, pose: Pose, seconds: float) -> None:
-        painter, colour, radius = self._painter, of_side(ship.side), ship.radius
+        brush, colour, radius = self._brush, of_side(ship.side), ship.radius
         (x, y), heading = pose.place, pose.heading
         if ship.thrusting:
             nozzle = x - radius * cos(heading), y - radius * sin(heading)
             length = radius * (2.3 + 0.3 * sin(self._time * 40))
-            painter.sprite("glow", nozzle, (length, radius * 0.9), heading, light(colour, 1.3))
-            painter.sprite("glow", nozzle, (length * 0.6, radius / 2), heading, light(WHITE))
+            brush.sprite("glow", nozzle, (length, radius * 0.9), heading, light(colour, 1.3))
+            brush.sprite("glow", nozzle, (length * 0.6, radius / 2), heading, light(WHITE))
             self._particles.exhaust(nozzle, heading, colour, seconds)
         self._body(ship, pose)
         if ship.faint:
-            painter.ring((x, y), radius * 1.35, 2, light(CYAN, 0.7))
+            brush.ring((x, y), radius * 1.35, 2, light(CYAN, 0.7))
 
     def _mark_as_mine(self, place: Point, radius: float, label: str) -> None:
-        self._painter.ring(place, radius + 12, 1.6, light(WHITE, 0.55), self._time * 0.7, gaps=8)
-        self._painter.text(label, (place[0], place[1] + radius + 26), CAPTION, solid(WHITE))
+        self._brush.ring(place, radius + 12, 1.6, light(WHITE, 0.55), self._time * 0.7, gaps=8)
+        self._brush.label(label, (place[0], place[1] + radius + 26), CAPTION, solid(WHITE))
 
     def _halo(self, halo: Body, pose: Pose) -> None:
         gaps, turn = int(min(max(halo.radius / 4, 12), 100)), self._time * 8 / max(halo.radius, 1)
         tint = light(of_side(halo.side), 0.15 if halo.faint else 0.3)
-        self._painter.ring(pose.place, halo.radius, 1.5, tint, turn, gaps)
+        self._brush.ring(pose.place, halo.radius, 1.5, tint, turn, gaps)
 
     def _crowd(self, crowd: Crowd, behind: float) -> None:
         look, radius = crowd.look, crowd.radius
@@ -135,16 +135,16 @@ class WindowFieldView:
         for side in _SIDES:
             if (mine := crowd.sides == side).any():
                 sprite, tint = sprite_of(look, side) + crowded, _tint(look, side)
-                self._painter.sprites(sprite, places[mine], size, angles[mine], tint)
+                self._brush.sprites(sprite, places[mine], size, angles[mine], tint)
 
     def _line(self, line: Line) -> None:
         colour = mix(of_side(line.side), WHITE, 0.3)
         if not line.dotted:
-            self._painter.line(line.points, 9, light(of_side(line.side), 0.16))
-            self._painter.line(line.points, 2, solid(colour))
+            self._brush.line(line.points, 9, light(of_side(line.side), 0.16))
+            self._brush.line(line.points, 2, solid(colour))
         elif line.points:
             fading = np.linspace(0.95, 0.3, len(line.points))[:, None] * light(colour)
-            self._painter.sprites("disc", np.array(line.points), 4.5, 0, fading)
+            self._brush.sprites("disc", np.array(line.points), 4.5, 0, fading)
 
 
 def _tint(look: Look, side: int, variant: int = 0, opacity: float = 1.0) -> Tint:
