@@ -15,6 +15,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 pytest_plugins = [
+    "tests.support.browsers",
     "tests.support.disks",
     "tests.support.display",
     "tests.support.lobbies",
@@ -63,4 +64,7 @@ def pytest_runtest_logfinish():
 def home(tmp_path, monkeypatch):
     """No test touches the settings or replays of whoever runs it."""
     monkeypatch.setenv("SWARS_HOME", str(tmp_path / "home"))
+    # Nor does each `swars host` fetch the browser's runtime.
+    monkeypatch.setenv("npm_config_offline", "true")
+    monkeypatch.setenv("npm_config_cache", str(tmp_path / "npm"))
     return tmp_path / "home"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from typing import Any, TypeVar
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from lobby.client.access import NOT_A_LOBBY, TOO_OLD, Presence, Unreachable
 from lobby.invitation import Invitation
@@ -94,6 +94,11 @@ class LobbyCalls(ABC):
             said["results"] = tuple(said["results"])
             return Verdict(**_clean(Verdict, said))
 
+    def replay(self, match: str) -> bytes:
+        """Of a settled match, by its id in hex."""
+        with self._explained():
+            return self._fetch(f"/replay/{quote(match, safe='')}")
+
     def call(
         self, path: str, read: Callable[[Any], Answer], body: object = None, **params: str
     ) -> Answer:
@@ -115,13 +120,16 @@ class LobbyCalls(ABC):
             return printable(said["username"], 24)
 
     def _ask(self, path: str, body: object = None, params: dict[str, str] | None = None) -> Any:
+        return json.loads(self._fetch(path, body, params))
+
+    def _fetch(self, path: str, body: object = None, params: dict[str, str] | None = None) -> bytes:
         if isinstance(body, dict) and "token" in body:
             self._before_token()
         target = self.lobby.path + path + (f"?{urlencode(params)}" if params else "")
         sent = None if body is None else json.dumps(body).encode()
         status, content = self._exchange(target, sent)
         if 200 <= status < 300:
-            return json.loads(content)
+            return content
         try:
             said = json.loads(content)
             message, field = printable(said["error"], MAX_SENTENCE), said["field"]

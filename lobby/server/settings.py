@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from lobby.messages.people import SignUp
 from lobby.messages.terms import Terms
+from lobby.server.browser_client import BrowserClient, BrowserWait
 from netcode.game import OpenGame, Outcome, Result, Rules, RulesError
 
 DAY = 24 * 3600
@@ -27,6 +28,10 @@ class OfferedMode:
 
 def _no_rules(terms: Terms) -> Rules:
     raise RulesError("This lobby plays only the rules of its boards.")
+
+
+def _no_browser_client() -> BrowserWait:
+    return BrowserWait.MISSING
 
 
 def _as_played(mode: str, outcome: Outcome) -> tuple[Result, ...]:
@@ -74,6 +79,8 @@ class LobbySettings:
     """Processes that referee, and as many again that hash passwords."""
     password_kib: int = 64 * 1024
     clock: Callable[[], float] = time.time
+    browser_client: Callable[[], BrowserClient | BrowserWait] = _no_browser_client
+    """Asked for each page and file, so it must not block."""
 
     def __post_init__(self) -> None:
         if self.signup is SignUp.CLOSED:

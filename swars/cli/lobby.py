@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from swars.cli import lobby_accounts, lobby_status
+from swars.cli.lobby_browser import fetch_browser
 from swars.cli.lobby_folder import Data, Name, Url, moderating, opened_lobby
 from swars.cli.lobby_status import how_many
 from swars.cli.relay import relay
@@ -19,6 +20,7 @@ app = typer.Typer(help="Host a lobby.", no_args_is_help=True)
 
 app.command(help="Run a lobby, and print its invitation.")(serving_command(for_a_room=False))
 app.command()(relay)
+app.command()(fetch_browser)
 app.command()(lobby_status.status)
 app.command()(lobby_status.players)
 app.command()(lobby_status.matches)

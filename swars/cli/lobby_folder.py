@@ -19,6 +19,7 @@ SERVER_PACKAGES = (
     "fastapi",
     "jinja2",
     "openskill",
+    "packaging",
     "prometheus_client",
     "uvicorn",
 )
@@ -35,14 +36,18 @@ def count(meaning: str, metavar: str = "N", most: int | None = None) -> Any:
     return Option(help=meaning, metavar=metavar, min=1, max=most)
 
 
-@contextmanager
-def opened_lobby(
-    data: Path | None, url: str | None, create: bool = False, alone: bool = False
-) -> "Iterator[Database]":
+def check_server_packages() -> None:
     if not all(map(find_spec, SERVER_PACKAGES)):
         raise CannotPlay(
             'Hosting needs more packages. In the source folder: pip install ".[lobby]"'
         )
+
+
+@contextmanager
+def opened_lobby(
+    data: Path | None, url: str | None, create: bool = False, alone: bool = False
+) -> "Iterator[Database]":
+    check_server_packages()
     from lobby.server.db.database import FILE_NAME, Database, FileUse, HostError
     from lobby.server.hosting.backup import check_not_moved, remove_if_blank
 

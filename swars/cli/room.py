@@ -5,6 +5,7 @@ import signal
 import socket
 import sys
 import threading
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from lobby.announcement import MAX_TITLE
@@ -21,7 +22,9 @@ ROOM_CODE_USES = 200
 WHITE_ON_BLACK = "\x1b[38;5;231;48;5;16m{}\x1b[0m"
 
 
-def room_options(title: str, database: "Database", settings: "LobbySettings") -> "RoomOptions":
+def room_options(
+    title: str, database: "Database", settings: "LobbySettings", once_shown: Callable[[], None]
+) -> "RoomOptions":
     from lobby.server.accounts import invite_codes
     from lobby.server.hosting.options import RoomOptions
 
@@ -35,6 +38,7 @@ def room_options(title: str, database: "Database", settings: "LobbySettings") ->
                 code = invite_codes.issue(connection, ROOM_CODE_USES, 1, settings.clock())
             print(f"code: {code}\nIt lets in {ROOM_CODE_USES} players, for a day.")
         print(f'Others here find "{title}" under Play, Online. Ctrl+C stops it.')
+        once_shown()
 
     return RoomOptions(title, show_link)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -97,13 +98,16 @@ def serving_command(for_a_room: bool) -> Callable[..., None]:
                 )
         for address in relay or ():
             _read(parse_host_and_port, address, "--relay")
-        with opened_lobby(data, database, create=True) as opened:
+        with opened_lobby(data, database, create=True) as opened, ExitStack() as stack:
             from lobby.server.hosting import serving
             from lobby.server.hosting.options import ServeOptions
             from lobby.server.settings import LobbySettings
+            from swars.browser.hosting.offer import BrowserOffer
             from swars.client.online.terms import results_of, rules_for
             from swars.modes.registry import open_game
 
+            browsers = stack.enter_context(closing(BrowserOffer(lobby_folder(data), print)))
+            browsers.load()
             settings = LobbySettings(
                 offers(score_to),
                 open_game,
@@ -119,8 +123,13 @@ def serving_command(for_a_room: bool) -> Callable[..., None]:
                 stall_limit=stall_limit,
                 max_sockets=max_players,
                 max_relayed=max_relayed,
+                browser_client=browsers,
             )
-            for_room = room.room_options(title, opened, settings) if for_a_room else None
+            for_room = None
+            if for_a_room:
+                for_room = room.room_options(title, opened, settings, browsers.fetch_in_background)
+            else:
+                browsers.advise()
             options = ServeOptions(
                 bind, port, lobby_folder(data), host, certificate, key, proxy, public, pin, for_room
             )

@@ -24,6 +24,7 @@ from lobby.server.api import (
     tournament_pages,
     tournament_routes,
 )
+from lobby.server.api.browser_files import BrowserFiles
 from lobby.server.api.description import describe
 from lobby.server.api.limits import RequestLimits, refusal_response
 from lobby.server.api.node import Node
@@ -66,7 +67,7 @@ def create_app(database: Database, settings: LobbySettings) -> ASGIApp:
         app.add_exception_handler(kind, explain)
     app.add_middleware(_head_as_get)
     app.add_middleware(RequestLimits, node=node)
-    return PathPrefix(_with_sockets(app, node), settings.path_prefix)
+    return PathPrefix(_with_sockets(BrowserFiles(app, settings), node), settings.path_prefix)
 
 
 def _with_sockets(app: ASGIApp, node: Node) -> ASGIApp:

@@ -12,6 +12,7 @@ from lobby.server.live.listing import live_match, live_matches
 from lobby.server.pages import queries, search
 from lobby.server.pages.joining import invitation_for
 from lobby.server.pages.live import LivePages, refreshing
+from lobby.server.pages.play import add_game_pages
 from lobby.server.pages.rendering import Renderer
 from lobby.server.pages.stages import MatchStage, stage_of
 from lobby.server.settings import LobbySettings
@@ -29,6 +30,7 @@ def router(database: Database, settings: LobbySettings) -> APIRouter:
     show = Renderer(settings)
     live_pages = LivePages(database, settings, show)
     live_pages.add_to(site)
+    add_game_pages(site, settings, show)
     main_board = next(iter(settings.offers), "")
     main_ratings = next((mode for mode, offer in settings.offers.items() if offer.rated), None)
 

@@ -8,7 +8,8 @@ async function refresh() {
       const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
       for (const part of document.querySelectorAll("[data-live]")) {
         const latest = fresh.getElementById(part.id);
-        if (latest && latest.innerHTML !== part.innerHTML) part.replaceChildren(...latest.childNodes);
+        if (latest && latest.innerHTML !== part.innerHTML)
+          part.replaceChildren(...latest.childNodes);
       }
     }
   } catch {

@@ -109,9 +109,12 @@ class ViewerScreen(Screen):
             Button("step", "Step >", self._keys["."]),
             Button("slower", "Slower", self._keys["down"]),
             Button("faster", "Faster", self._keys["up"]),
-            Button("leave", "Leave", self.back),
+            self._last_button(),
         )
         return replace(page, widgets=(timeline, Row(buttons)), focus="pause")
+
+    def _last_button(self) -> Button:
+        return Button("leave", "Leave", self.back)
 
     def _check_ending(self) -> Banner:
         try:

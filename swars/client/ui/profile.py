@@ -47,6 +47,9 @@ class Profile:
         """`link` is what the player gave, which may lead to a challenge or a tournament."""
         self.lobby, self._link = lobby, link
 
+    def use_touch(self, by_touch: bool) -> None:
+        self.by_touch = by_touch
+
     def take_link(self) -> str:
         """The lobby's address as the player gave it, said once."""
         link, self._link = self._link, ""

@@ -12,7 +12,7 @@ from swars.client.online import account
 from swars.client.screens import lan, waiting
 from swars.client.screens.controls import ControlsScreen
 from swars.client.screens.leaderboard import LeaderboardScreen
-from swars.client.screens.play import ComputerScreen, SoloScreen
+from swars.client.screens.local_play import ComputerScreen, SoloScreen
 from swars.client.screens.practice import TutorialScreen
 from swars.client.screens.records import RecordsScreen
 from swars.client.screens.replays import ReplaysScreen

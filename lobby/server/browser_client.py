@@ -1,0 +1,24 @@
+"""The game for browsers, as a lobby is handed it. The lobby only serves it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+FILES_PATH = "/browser/"
+
+
+@dataclass(frozen=True)
+class BrowserClient:
+    """Its paths are relative to the lobby's root, lie under `FILES_PATH`, and hold a hash."""
+
+    files: Mapping[str, bytes]
+    """Gzipped, by path."""
+    script: str
+    style: str
+    manifest: Mapping[str, object]
+    """For the script, which finds it in the page as JSON."""
+
+
+class BrowserWait(StrEnum):
+    MISSING = "missing"
+    FETCHING = "fetching"

@@ -1,0 +1,128 @@
+"""The third front end: what the worker calls. `seams.install` comes before its import."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from swars.browser.canvas import CanvasBrush
+from swars.browser.seams.system import clock, scheduler
+from swars.browser.shell import lent_shell
+from swars.browser.touch import Sticks
+from swars.browser.view import PageView, plain, view_of
+from swars.client.match.request import Request, Venue
+from swars.client.online.account import saved_login
+from swars.client.storage.log import log_failure, log_path
+from swars.client.ui.events import NewEvents
+from swars.client.ui.hud import hud_of
+from swars.client.ui.page import Page, PageLayout
+from swars.client.ui.profile import Profile
+from swars.client.ui.stack import Stack
+from swars.picture.pacing import SLOWEST_SECONDS, FramePacer
+from swars.picture.scenery import Scenery
+from swars.picture.sound_cues import cues
+
+FASTEST_REFRESH = 240
+
+
+class BrowserApp:
+    """`arrival` is JSON: the lobby's address, the page's query, and the names of the sprites."""
+
+    def __init__(self, arrival: str) -> None:
+        self._arrival: dict[str, Any] = json.loads(arrival)
+        self._shell = lent_shell()
+        log_path().symlink_to("/dev/stdout")
+        mode = self._arrival["query"].get("mode")
+        profile = Profile(Request(Venue.ONLINE, lobby=self._arrival["lobby"], mode=mode))
+        self._stack = stack = Stack(profile)
+        self._brush = CanvasBrush(self._arrival["sprites"])
+        self._scenery, self._sticks = Scenery(self._brush), Sticks(stack)
+        self._new_events, self._pacer = NewEvents(), FramePacer(FASTEST_REFRESH)
+        self._page, self._drawn_at = Page(PageLayout.BOOT), clock()
+        self._shown: PageView | None = None
+        self._edits_taken = 0
+        self._prefers_stillness = False
+        self._inputs: dict[str, Callable[..., object]] = {
+            "begin": self._begin,
+            "point": lambda x, y: stack.point_at((x, y)),
+            "press": stack.press,
+            "release": stack.release,
+            "release all": stack.release_all,
+            "click": stack.click,
+            "focus": stack.focus_on,
+            "edit": stack.edit,
+            "tilt": self._sticks.tilt,
+            "notify": stack.notify,
+            "touch": profile.use_touch,
+            "full screen": lambda on: profile.change(full_screen=on),
+            "stillness": self._prefer_stillness,
+        }
+
+    @property
+    def known_name(self) -> str:
+        """Empty unless this browser is logged in."""
+        login = saved_login(self._stack.profile.lobby)
+        return login.username if login and login.token else ""
+
+    def take(self, message: str) -> None:
+        """One input from the page, as a JSON list: its kind, and what goes with that."""
+        kind, *details = json.loads(message)
+        self._edits_taken += kind in ("edit", "focus")
+        self._pacer.touch(clock())
+        self._inputs[kind](*details)
+
+    def pump(self, has_news: bool) -> float:
+        """Run what is due. Returns the seconds until more is."""
+        due_at = scheduler.run_due(clock, has_news)
+        return SLOWEST_SECONDS if due_at is None else due_at - clock()
+
+    def frame(self, is_visible: bool) -> float:
+        """Returns the seconds until the next is wanted."""
+        began = clock()
+        if (page := self._stack.frame()) is None:
+            return SLOWEST_SECONDS
+        before, self._page, hud = self._page, page, hud_of(page)
+        settings, now = self._stack.profile.settings, clock()
+        self._sticks.update(page, now)
+        events = self._new_events.of(page.arena) if page.arena else []
+        if is_visible:
+            seconds, self._drawn_at = min(now - self._drawn_at, SLOWEST_SECONDS), now
+            is_still = settings.reduced_motion or self._prefers_stillness
+            self._scenery.draw(page, hud, events, now, seconds, is_still)
+            self._sticks.draw(self._brush, page)
+            self._shell.paint(*self._brush.take_frame(has_edges=page.arena is not None))
+        if (view := view_of(page, hud, self._stack.profile, self._edits_taken)) != self._shown:
+            if page.key != before.key:
+                self._tell("name", name=self.known_name)
+            self._shown = view
+            self._tell("view", view=view)
+        if not settings.mute and (sounds := cues(before, page, events)):
+            self._tell("sounds", cues=sounds, volume=settings.volume)
+        if copied := self._stack.take_copied():
+            self._tell("copy", text=copied)
+        return self._pacer.interval(page, now, clock() - began)
+
+    def explain(self, error: BaseException) -> str:
+        """A sentence for the player, about an error that ended one of the calls above."""
+        return log_failure(error, "The game")
+
+    def _begin(self, name: str) -> None:
+        """`name` is what the visitor typed while all this was loading."""
+        stack, query = self._stack, self._arrival["query"]
+        if stack.top:
+            return
+        # Each page imports only its own screens.
+        if self._arrival["is_viewer"]:
+            from swars.browser.screens.viewers import viewer_screen
+
+            stack.push(viewer_screen(stack, query))
+        else:
+            from swars.browser.screens.arrival import Errand, arrive
+
+            stack.profile.change(full_screen=False)  # No page can open so.
+            arrive(stack, Errand.of(query, self._arrival["is_reload"]), name)
+
+    def _prefer_stillness(self, preferred: bool) -> None:
+        self._prefers_stillness = preferred
+
+    def _tell(self, kind: str, **details: object) -> None:
+        self._shell.tell(json.dumps({"kind": kind, **details}, default=plain))

@@ -1,0 +1,36 @@
+"""A frame's picture, as the worker's canvas takes it."""
+
+import json
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from swars.picture.brush import Brush, Tint
+from swars.picture.text_styles import TextStyle
+from swars.scene import Point
+
+
+class CanvasBrush(Brush):
+    """A sprite's region is its place in `sprites`."""
+
+    def __init__(self, sprites: Sequence[str]) -> None:
+        super().__init__({name: (number, 0, 0, 0) for number, name in enumerate(sprites)})
+        self._extras: dict[str, object] = {}
+        self._labels: list[object] = []
+        self._has_nebula = False
+
+    def label(self, text: str, place: Point, style: TextStyle, tint: Tint) -> None:
+        if text:
+            where = {"x": float(place[0]), "y": float(place[1])}
+            self._labels.append({"text": text, "tint": tint, **where, **vars(style)})
+
+    def nebula(self, colours: NDArray[np.float64]) -> None:
+        if not self._has_nebula:
+            self._extras["nebula"], self._has_nebula = colours.tolist(), True
+
+    def take_frame(self, has_edges: bool) -> tuple[bytes, str]:
+        """The quads, and the rest as JSON. A field without edges is cropped to fill the page."""
+        extras = self._extras | {"labels": self._labels, "has_edges": has_edges}
+        self._extras, self._labels = {}, []
+        return self.take_quads().tobytes(), json.dumps(extras)

@@ -1,0 +1,23 @@
+// Where the field lies on a screen. The canvas draws by it, and the page aims by it.
+
+export const FIELD_WIDTH = 1280;
+export const FIELD_HEIGHT = 720;
+const TURN_WHEN_TALLER_BY = 1.25;
+
+/**
+ * On an upright screen the field is turned, so that its left edge is at the bottom.
+ * @param {number} width
+ * @param {number} height
+ * @param {boolean} whole False fills the screen, and crops the field.
+ * @returns {DOMMatrix} From field pixels, whose y points up, to the screen's.
+ */
+export function fit(width, height, whole) {
+  const turned = height > width * TURN_WHEN_TALLER_BY;
+  const [across, down] = turned ? [FIELD_HEIGHT, FIELD_WIDTH] : [FIELD_WIDTH, FIELD_HEIGHT];
+  const scale = (whole ? Math.min : Math.max)(width / across, height / down);
+  const left = (width - across * scale) / 2;
+  const bottom = (height + down * scale) / 2;
+  return new DOMMatrix(
+    turned ? [0, -scale, -scale, 0, width - left, bottom] : [scale, 0, 0, -scale, left, bottom],
+  );
+}

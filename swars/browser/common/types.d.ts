@@ -1,0 +1,182 @@
+// What passes between the page and its worker. The view's classes are Python's, field for field.
+
+export type Tone = "plain" | "dim" | "strong" | "good" | "bad";
+interface Focusable {
+  key: string;
+  label: string;
+}
+export interface Text {
+  kind: "Text";
+  text: string;
+  tone: Tone;
+}
+export interface Table {
+  kind: "Table";
+  columns: string[];
+  rows: string[][];
+  marked: number | null;
+  sides: number[];
+}
+export interface QrCode {
+  kind: "QrCode";
+  link: string;
+}
+export interface Button extends Focusable {
+  kind: "Button";
+  detail: string;
+  enabled: boolean;
+}
+export interface Selector extends Focusable {
+  kind: "Selector";
+  value: string;
+}
+export interface Field extends Focusable {
+  kind: "Field";
+  text: string;
+  secret: boolean;
+  error: string;
+  placeholder: string;
+  longest: number;
+}
+export interface ScoreTimeline extends Focusable {
+  kind: "ScoreTimeline";
+  marks: [at: number, side: number][];
+  cursor: number | null;
+  on_seek: true | null;
+}
+export interface Row {
+  kind: "Row";
+  buttons: Button[];
+}
+export type Widget = Text | Table | QrCode | Button | Selector | Field | ScoreTimeline | Row;
+
+export interface Hint {
+  keys: string;
+  label: string;
+}
+export interface Banner {
+  text: string;
+  detail: string;
+  side: number;
+  large: boolean;
+}
+export interface Page {
+  layout: "boot" | "title" | "panel" | "play";
+  title: string;
+  widgets: Widget[];
+  hints: Hint[];
+  banner: Banner | null;
+  notice: string;
+  tone: Tone;
+  busy: boolean;
+  focus: string | null;
+  key: string;
+}
+
+export interface Pips {
+  lit: number;
+  total: number;
+}
+export interface HudGauge {
+  name: string;
+  side: number;
+  figures: string;
+  pips: Pips | null;
+}
+export interface HudPlayer {
+  side: number;
+  name: string;
+  score: string;
+  mine: boolean;
+  progress: Pips | null;
+  gauges: HudGauge[];
+  rating: string;
+}
+export interface Hud {
+  players: HudPlayer[];
+  shared_gauges: HudGauge[];
+  clock: { text: string; urgent: boolean } | null;
+  match_point: string;
+  connection: { quality: string; bars: Pips; text: string } | null;
+  hints_as_card: boolean;
+  hint_opacity: number;
+}
+
+export interface TouchButton {
+  label: string;
+  input: string;
+}
+export interface TouchScheme {
+  has_sticks: boolean;
+  lessons: [gesture: string, label: string][];
+  actions: TouchButton[];
+  extras: TouchButton[];
+}
+
+export interface PageView {
+  page: Page;
+  hud: Hud | null;
+  touch: TouchScheme | null;
+  is_playing: boolean;
+  full_screen: boolean;
+  reduced_motion: boolean;
+  edits_taken: number;
+}
+
+export interface Label {
+  text: string;
+  x: number;
+  y: number;
+  tint: [number, number, number, number];
+  height: number;
+  display: boolean;
+  glow: boolean;
+}
+export interface FrameExtras {
+  labels: Label[];
+  has_edges: boolean;
+  nebula?: [number, number, number][][];
+}
+
+/** The lobby writes this into the page. Its addresses are relative to the lobby's root. */
+export interface Manifest {
+  runtime: string;
+  game: string;
+  sizes: Record<string, number>;
+}
+
+export type Input =
+  | ["begin", name: string]
+  | ["point", x: number, y: number]
+  | ["press" | "release" | "focus" | "notify", string]
+  | ["release all"]
+  | ["click", key: string, across: number]
+  | ["edit", key: string, text: string]
+  | ["tilt", action: string, x: number, y: number]
+  | ["touch" | "full screen" | "stillness", boolean];
+
+export interface Arrival {
+  lobby: string;
+  query: Record<string, string>;
+  is_viewer: boolean;
+  is_reload: boolean;
+}
+
+export type ToWorker =
+  | { kind: "load"; root: string; manifest: Manifest; canvas: OffscreenCanvas }
+  | { kind: "open"; arrival: Arrival }
+  | { kind: "resize"; width: number; height: number }
+  | { kind: "input"; input: Input };
+
+export type Trouble = "download" | "upgraded" | "unsupported" | "failed";
+
+export type FromWorker =
+  | { kind: "progress"; share: number }
+  | { kind: "ready"; name: string; sounds: Record<string, ArrayBuffer> }
+  | { kind: "name"; name: string }
+  | { kind: "view"; view: PageView }
+  | { kind: "sounds"; cues: [name: string, pan: number][]; volume: number }
+  | { kind: "copy"; text: string }
+  | { kind: "no storage" }
+  | { kind: "outdated" }
+  | { kind: "trouble"; trouble: Trouble; detail: string };

@@ -1,0 +1,1 @@
+"""What a lobby's host runs, so that the lobby can serve the game to browsers."""

@@ -1,0 +1,94 @@
+// What lies over the field: the head-up display, banners and hints.
+
+import { element } from "./dom.js";
+import { sideClass } from "./widgets.js";
+
+/** @import * as view from "../common/types.js" */
+
+/** @param {view.Hud} hud */
+export function hudOf({ players, shared_gauges, clock, match_point, connection }) {
+  const [first, second] = players;
+  const between = clock
+    ? element(`span.clock.${clock.urgent ? "bad" : ""}`, {}, clock.text)
+    : second && element("span.slash");
+  return [
+    element(
+      "div.scores",
+      {},
+      gauges([...first.gauges, ...shared_gauges], "left"),
+      player(first),
+      element("div.between", {}, between, element("span.point", {}, match_point)),
+      second && player(second),
+      gauges(second?.gauges ?? [], "right"),
+    ),
+    connection &&
+      element(
+        `div.connection.${connection.quality}`,
+        {},
+        element("span", {}, connection.text),
+        pips(connection.bars),
+      ),
+  ];
+}
+
+/** @param {view.Banner} banner */
+export function bannerOf({ text, detail, side, large }) {
+  return element(
+    `div.banner.${large ? "large" : ""}.${detail && "shaded"}`,
+    {},
+    element(`p.words.${side < 0 ? "" : sideClass(side)}`, { "data-of": text }, text),
+    detail && element("p.detail", {}, detail),
+  );
+}
+
+/** @param {[keys: string, label: string][]} hints @param {string} look */
+export function hintsOf(hints, look) {
+  const items = hints.map(([keys, label]) =>
+    element("li", {}, element("kbd.plate", {}, keys), element("span", {}, label)),
+  );
+  const rows = hints.length <= 7 ? hints.length : Math.ceil(hints.length / 2);
+  return (
+    hints.length > 0 &&
+    element(`ul.${look}`, { "aria-label": "Controls", "--rows": rows }, ...items)
+  );
+}
+
+/** @param {view.HudPlayer} player */
+function player({ side, name, score, mine, progress, rating }) {
+  return element(
+    `div.player.${sideClass(side)}.${mine ? "mine" : ""}`,
+    { "data-of": side },
+    element("span.score", {}, score),
+    element("span.ship"),
+    element(
+      "div.who",
+      {},
+      element(
+        "div.named",
+        {},
+        element("span.name", {}, name),
+        rating && element("small", {}, rating),
+      ),
+      progress && pips(progress),
+    ),
+  );
+}
+
+/** @param {view.HudGauge[]} all @param {string} corner */
+function gauges(all, corner) {
+  /** @param {view.HudGauge} gauge */
+  const line = (gauge) =>
+    element(
+      `div.gauge.${sideClass(gauge.side)}`,
+      {},
+      element("span.name", {}, gauge.name),
+      gauge.pips ? pips(gauge.pips) : element("span", {}, gauge.figures),
+    );
+  return element(`div.gauges.${corner}`, { "data-of": corner }, ...all.map(line));
+}
+
+/** @param {view.Pips} pips */
+function pips({ lit, total }) {
+  const marks = Array.from({ length: total }, (_, number) => element(number < lit ? "i.lit" : "i"));
+  return element("span.pips", { role: "img", "aria-label": `${lit} of ${total}` }, ...marks);
+}

@@ -1,0 +1,135 @@
+// The page: it starts the worker, shows what that sends, and passes input on.
+
+import { byId } from "./dom.js";
+import { askName, rememberedName, showProgress, showReady, stop } from "./front.js";
+import { listenToControls, listenToKeysAndMouse } from "./input.js";
+import { Screen } from "./screen.js";
+import { SoundPlayer } from "./sound.js";
+import { TabClaim } from "./tabs.js";
+import { copy, FullScreen } from "./tools.js";
+import { listenToTouch } from "./touch.js";
+
+/** @import { FromWorker, Manifest, ToWorker } from "../common/types.js" */
+
+const NO_STORAGE =
+  "This browser stores nothing for this site, so your name and settings last only until the " +
+  "tab closes, and a reload loses a match. Allow site data to keep them.";
+
+const root = new URL(".", location.href).href;
+const query = Object.fromEntries(new URLSearchParams(location.search));
+const isViewer = document.body.classList.contains("viewer");
+const canvas = /** @type {HTMLCanvasElement} */ (byId("field"));
+
+if (self.WebAssembly && self.Worker && "transferControlToOffscreen" in canvas) run();
+else stop("unsupported");
+
+function run() {
+  const worker = new Worker(new URL("../worker/main.js", import.meta.url), { type: "module" });
+  /** @param {ToWorker} message @param {Transferable[]} transfer */
+  const post = (message, transfer = []) => worker.postMessage(message, transfer);
+  /** @type {import("./input.js").Send} */
+  const send = (...input) => post({ kind: "input", input });
+  const [screen, sound, fullScreen] = [new Screen(), new SoundPlayer(), new FullScreen(send)];
+  let isOutdated = false;
+  /** @type {typeof stop} */
+  const halt = (why, detail) => {
+    worker.onmessage = null;
+    worker.terminate();
+    screen.clear();
+    stop(why, detail);
+  };
+
+  worker.onerror = (event) => halt(event.message ? "failed" : "download", event.message);
+  /** @param {MessageEvent<FromWorker>} event */
+  worker.onmessage = ({ data }) => {
+    switch (data.kind) {
+      case "progress":
+        return showProgress(data.share);
+      case "ready":
+        sound.load(data.sounds);
+        if (data.name) send("begin", "");
+        return showReady();
+      case "name":
+        return isViewer || rememberedName(root, data.name);
+      case "view":
+        if (!screen.view) takeOver();
+        screen.show(data.view);
+        fullScreen.follow(data.view.full_screen);
+        return isOutdated && !data.view.hud && halt("upgraded");
+      case "sounds":
+        for (const [name, pan] of data.cues) sound.play(name, pan, data.volume);
+        return;
+      case "copy":
+        return send("notify", copy(data.text) ? "Copied." : `Copy this: ${data.text}`);
+      case "no storage":
+        byId("warning").textContent = NO_STORAGE;
+        return;
+      case "outdated":
+        isOutdated = true; // A match is played to its end first.
+        return !screen.view?.hud && halt("upgraded");
+      case "trouble":
+        return halt(data.trouble, data.trouble === "failed" ? data.detail : "");
+    }
+  };
+
+  /** @type {Manifest} */
+  const manifest = JSON.parse(document.body.dataset.manifest ?? "");
+  const offscreen = canvas.transferControlToOffscreen();
+  post({ kind: "load", root, manifest, canvas: offscreen }, [offscreen]);
+  watchSize((width, height) => post({ kind: "resize", width, height }));
+  watchMedia("(prefers-reduced-motion: reduce)", (matches) => send("stillness", matches));
+  listenToKeysAndMouse(send, screen);
+  listenToControls(send, screen);
+  listenToTouch(send, screen);
+  addEventListener("beforeunload", (event) => screen.view?.is_playing && event.preventDefault());
+  // A page that comes back from the browser's history has missed whatever other tabs did.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+  askName((name) => send("begin", name), !!(query.guest || rememberedName(root)));
+  claimTab(() => halt("other tab")).then(() => post({ kind: "open", arrival: arrival() }));
+}
+
+function takeOver() {
+  byId("front").hidden = true;
+  // The link has done its work, and a reload must not do it again.
+  if (!isViewer) history.replaceState(null, "", location.pathname);
+}
+
+function arrival() {
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  return {
+    lobby: root.slice(0, -1),
+    query,
+    is_viewer: isViewer,
+    is_reload: visit?.type === "reload",
+  };
+}
+
+/** @param {() => void} onLoss */
+async function claimTab(onLoss) {
+  if (isViewer) return;
+  const claim = new TabClaim(root, onLoss);
+  if (await claim.isTaken()) await new Promise((goOn) => stop("second tab", "", () => goOn(null)));
+  await claim.take();
+}
+
+/** In the screen's own pixels. @param {(width: number, height: number) => void} tell */
+function watchSize(tell) {
+  const measure = () =>
+    tell(Math.round(innerWidth * devicePixelRatio), Math.round(innerHeight * devicePixelRatio));
+  const watchRatio = () => {
+    measure();
+    const ratio = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    ratio.addEventListener("change", watchRatio, { once: true });
+  };
+  addEventListener("resize", measure);
+  watchRatio();
+}
+
+/** @param {string} question @param {(matches: boolean) => void} tell */
+function watchMedia(question, tell) {
+  const media = matchMedia(question);
+  media.onchange = () => tell(media.matches);
+  tell(media.matches);
+}

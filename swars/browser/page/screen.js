@@ -1,0 +1,124 @@
+// Shows each view that Python sends, and keeps the focus and the fields in step with it.
+
+import { byId, element, patch } from "./dom.js";
+import { bannerOf, hintsOf, hudOf } from "./hud.js";
+import { touchButtonsOf } from "./touch.js";
+import { widgetOf } from "./widgets.js";
+
+/** @import { Page, PageView } from "../common/types.js" */
+
+export class Screen {
+  /** @type {PageView | undefined} */
+  view;
+  isMovingFocus = false;
+  #editsSent = 0;
+  #focused = "";
+  #placed = "";
+  #title = document.title;
+
+  constructor() {
+    addEventListener("resize", () => this.#placePanel());
+  }
+
+  /** Until Python has caught up with it, the page's own text and focus are the newer. */
+  noteEdit() {
+    this.#editsSent++;
+  }
+
+  /** @param {PageView} view */
+  show(view) {
+    const { page, hud } = view;
+    this.view = view;
+    Object.assign(document.body.dataset, {
+      layout: page.layout,
+      aiming: page.layout === "play" && !page.widgets.length,
+      touch: view.touch !== null,
+      still: view.reduced_motion,
+    });
+    patch(byId("hud"), hud ? hudOf(hud) : []);
+    patch(byId("page"), [...bodyOf(page), hintsFor(view)]);
+    patch(byId("thumbs"), view.touch ? touchButtonsOf(view.touch) : []);
+    say("notice", page.notice);
+    say("spoken", spoken(view));
+    const heading = page.title || (hud?.players ?? []).map((player) => player.name).join(" v ");
+    document.title = page.layout === "title" ? this.#title : `${heading} · SWARS`;
+    this.#placePanel();
+    if (view.edits_taken === this.#editsSent) this.#followPython(page);
+  }
+
+  clear() {
+    this.view = undefined;
+    for (const id of ["hud", "page", "thumbs", "notice"]) byId(id).replaceChildren();
+  }
+
+  /** @param {Page} page */
+  #followPython(page) {
+    for (const widget of page.widgets) {
+      const input = "key" in widget && control(widget.key);
+      if (!(input instanceof HTMLInputElement)) continue;
+      if (widget.kind === "ScoreTimeline") input.valueAsNumber = widget.cursor ?? 0;
+      if (widget.kind === "Field" && input.value !== widget.text) input.value = widget.text;
+    }
+    const wanted = `${page.key} ${page.focus}`;
+    const isLost = document.activeElement === document.body;
+    // A frame takes no focus from the page round it.
+    const mayTake = window === top || document.hasFocus();
+    if (page.focus && mayTake && (wanted !== this.#focused || isLost)) {
+      this.isMovingFocus = true;
+      control(page.focus)?.focus();
+      this.isMovingFocus = false;
+    }
+    this.#focused = wanted;
+  }
+
+  /** Its top stays put as rows come and go, or a control would slide from under the pointer. */
+  #placePanel() {
+    const [holder, placing] = [byId("page"), `${this.view?.page.key} ${innerWidth} ${innerHeight}`];
+    if (placing === this.#placed) return;
+    this.#placed = placing;
+    const panel = holder.querySelector(".panel");
+    const room = panel instanceof HTMLElement ? holder.clientHeight - panel.offsetHeight : 0;
+    holder.style.setProperty("--above", `${Math.max(room * 0.45, 0)}px`);
+  }
+}
+
+/** @param {Page} page */
+function bodyOf(page) {
+  const widgets = element("form.widgets", { "data-of": page.key }, ...page.widgets.map(widgetOf));
+  if (page.layout === "play") return [page.banner && bannerOf(page.banner), widgets];
+  const heading = element("h1", { id: "heading" }, page.title);
+  if (page.layout === "title") {
+    return [element("div.logo", { role: "img", "aria-label": "SWARS" }), heading, widgets];
+  }
+  const described = { "aria-labelledby": "heading" };
+  const rule = element(`div.rule.${page.busy ? "busy" : ""}`);
+  return [element(`section.panel.plate.${page.tone}`, described, heading, rule, widgets)];
+}
+
+/** @param {PageView} view */
+function hintsFor({ page, hud, touch }) {
+  const hints =
+    touch?.lessons ??
+    page.hints.map(({ keys, label }) => /** @type {[string, string]} */ ([keys, label]));
+  if (hud?.hints_as_card) return hintsOf(hints, "card.plate");
+  return hintsOf(
+    hints,
+    page.layout === "play" && hud?.hint_opacity === 0 ? "hints.faded" : "hints",
+  );
+}
+
+/** For a screen reader, which sees nothing of the field. @param {PageView} view */
+function spoken({ page, hud }) {
+  const score = hud?.players.map((player) => `${player.name} ${player.score}`).join(", ");
+  return page.banner?.text ?? (page.title || score || "");
+}
+
+/** @param {string} id @param {string} text */
+function say(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+/** @param {string} key @returns {HTMLElement | null} */
+function control(key) {
+  return byId("page").querySelector(`[data-key="${CSS.escape(key)}"]`);
+}

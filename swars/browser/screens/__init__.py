@@ -1,0 +1,1 @@
+"""The few screens that only a page has."""

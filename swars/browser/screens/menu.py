@@ -1,0 +1,38 @@
+"""The title, as a page has it: with no LAN, no files and nothing to quit."""
+
+from collections.abc import Callable
+
+from swars.client.screens.controls import ControlsScreen
+from swars.client.screens.credits import CreditsScreen
+from swars.client.screens.local_play import ComputerScreen, SoloScreen
+from swars.client.screens.practice import TutorialScreen
+from swars.client.screens.records import RecordsScreen
+from swars.client.screens.settings import SettingsScreen
+from swars.client.ui.page import Button, Page, PageLayout
+from swars.client.ui.screen import MENU_HINTS, Screen
+from swars.client.ui.stack import Stack
+
+
+class PageMenuScreen(Screen):
+    def __init__(self, stack: Stack, online: Callable[[Stack], Screen]) -> None:
+        super().__init__(stack)
+        self._online = online
+
+    def page(self) -> Page:
+        def opens(name: str, screen: Callable[[Stack], Screen]) -> Button:
+            return Button(name, name.capitalize(), lambda: self.stack.push(screen(self.stack)))
+
+        buttons = (
+            opens("online", self._online),
+            opens("computer", ComputerScreen),
+            opens("solo", SoloScreen),
+            opens("tutorial", TutorialScreen),
+            opens("records", RecordsScreen),
+            opens("settings", SettingsScreen),
+            opens("controls", ControlsScreen),
+            opens("credits", CreditsScreen),
+        )
+        return Page(PageLayout.TITLE, "A duel in space, for two", buttons, MENU_HINTS[:2])
+
+    def back(self) -> None:
+        pass

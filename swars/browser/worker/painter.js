@@ -1,0 +1,144 @@
+// Draws the quads of `swars.picture`. A 2D canvas works where WebGL is blocked or has no GPU.
+
+import { FIELD_HEIGHT, FIELD_WIDTH, fit } from "../common/fit.js";
+import { Sprites } from "./sprites.js";
+
+/** @import { FrameExtras, Label } from "../common/types.js" */
+
+const QUAD_FLOATS = 13;
+const FAINTEST = 0.01;
+/** A capital's height, as a share of the font's size. */
+const CAPITAL = 0.7;
+const BODY_FONT = '"Liberation Sans", Arial, Helvetica, sans-serif';
+
+export class Painter {
+  #canvas;
+  #context;
+  #sprites = new Sprites();
+  #nebula = new OffscreenCanvas(1, 1);
+  /** @type {{ picture: OffscreenCanvas, hasEdges: boolean, field: DOMMatrix } | undefined} */
+  #background;
+  #size = [1, 1];
+
+  /** @param {OffscreenCanvas} canvas */
+  constructor(canvas) {
+    this.#canvas = canvas;
+    this.#context = contextOf(canvas);
+  }
+
+  /** @param {Record<string, ArrayBuffer>} sprites As PNG. @param {string} base Where the font is. */
+  async load(sprites, base) {
+    const font = new FontFace("Display", `url(${base}display.woff)`);
+    self.fonts.add(font);
+    await Promise.all([this.#sprites.load(sprites), font.load().catch(() => {})]);
+  }
+
+  /** In the screen's own pixels. @param {number} width @param {number} height */
+  resize(width, height) {
+    this.#size = [Math.max(width, 1), Math.max(height, 1)];
+    this.#background = undefined;
+  }
+
+  /** @param {Float32Array} quads @param {FrameExtras} extras */
+  paint(quads, extras) {
+    const context = this.#context;
+    if (extras.nebula) this.#nebula = gridOf(extras.nebula);
+    if (this.#background?.hasEdges !== extras.has_edges) {
+      this.#background = this.#drawBackground(extras.has_edges);
+    }
+    const { picture, field } = this.#background;
+    context.drawImage(picture, 0, 0);
+    context.save();
+    context.setTransform(field);
+    context.beginPath();
+    context.rect(0, 0, FIELD_WIDTH, FIELD_HEIGHT);
+    context.clip();
+    this.#drawQuads(quads, field);
+    context.restore();
+    for (const label of extras.labels) this.#drawLabel(label, field);
+  }
+
+  /** @param {boolean} hasEdges */
+  #drawBackground(hasEdges) {
+    const [width, height] = this.#size;
+    Object.assign(this.#canvas, { width, height });
+    const picture = new OffscreenCanvas(width, height);
+    const [context, field, grid] = [contextOf(picture), fit(width, height, hasEdges), this.#nebula];
+    context.setTransform(field);
+    context.strokeStyle = "#1b2a47";
+    context.lineWidth = 3;
+    context.strokeRect(0, 0, FIELD_WIDTH, FIELD_HEIGHT);
+    const between = /** @type {const} */ ([0.5, 0.5, grid.width - 1, grid.height - 1]);
+    context.drawImage(grid, ...between, 0, 0, FIELD_WIDTH, FIELD_HEIGHT);
+    return { picture, hasEdges, field };
+  }
+
+  /** @param {Float32Array} quads @param {DOMMatrix} field */
+  #drawQuads(quads, { a, b, c, d, e, f }) {
+    const context = this.#context;
+    let wasLight = false;
+    for (let at = 0; at < quads.length; at += QUAD_FLOATS) {
+      const [x, y, width, height] = [quads[at], quads[at + 1], quads[at + 2], quads[at + 3]];
+      const [cos, sin] = [Math.cos(quads[at + 4]), Math.sin(quads[at + 4])];
+      const [red, green, blue] = [quads[at + 9], quads[at + 10], quads[at + 11]];
+      // A tint is premultiplied, and one with no opacity adds light.
+      const isLight = quads[at + 12] === 0;
+      const strength = isLight ? Math.max(red, green, blue) : quads[at + 12];
+      if (strength < FAINTEST) continue;
+      if (isLight !== wasLight)
+        context.globalCompositeOperation = isLight ? "lighter" : "source-over";
+      wasLight = isLight;
+      const sprite = this.#sprites.tinted(quads[at + 5], red, green, blue, strength);
+      context.setTransform(
+        (a * cos + c * sin) * width,
+        (b * cos + d * sin) * width,
+        (a * sin - c * cos) * height,
+        (b * sin - d * cos) * height,
+        a * x + c * y + e,
+        b * x + d * y + f,
+      );
+      context.globalAlpha = strength / Math.max(Math.ceil(strength), 1);
+      context.drawImage(sprite, -0.5, -0.5, 1, 1);
+    }
+  }
+
+  /** Always upright. @param {Label} label @param {DOMMatrix} field */
+  #drawLabel({ text, x, y, tint, height, display, glow }, field) {
+    const [context, scale] = [this.#context, Math.hypot(field.a, field.b)];
+    const place = field.transformPoint({ x, y });
+    const isTurned = field.a === 0;
+    if (isTurned && Math.abs(x - FIELD_WIDTH / 2) < 2) {
+      // A caption keeps to the middle of the screen, and so stays above the next.
+      place.x = this.#canvas.width / 2 + (x - FIELD_WIDTH / 2) * scale;
+      place.y = this.#canvas.height / 2 + (FIELD_HEIGHT / 2 - y) * scale * 1.6;
+    }
+    /** @param {number} capital */
+    const font = (capital) => `${capital / CAPITAL}px ${display ? "Display," : ""} ${BODY_FONT}`;
+    context.save();
+    context.font = font(height * scale);
+    const room = ((isTurned ? FIELD_HEIGHT : FIELD_WIDTH) - 20) * scale;
+    const capital = height * scale * Math.min(room / context.measureText(text).width, 1);
+    context.font = font(capital);
+    context.textAlign = "center";
+    context.fillStyle = `rgb(${tint.slice(0, 3).map((part) => part * 255)})`;
+    context.shadowColor = context.fillStyle;
+    context.shadowBlur = glow ? capital * 0.3 : 0;
+    context.fillText(text, place.x, place.y + capital / 2);
+    context.restore();
+  }
+}
+
+/** @param {OffscreenCanvas} canvas */
+function contextOf(canvas) {
+  const context = canvas.getContext("2d", { alpha: false });
+  if (!context) throw new Error("This browser gives no canvas to draw on.");
+  return context;
+}
+
+/** A pixel for each colour. @param {[number, number, number][][]} colours */
+function gridOf(colours) {
+  const grid = new OffscreenCanvas(colours[0].length, colours.length);
+  const pixels = colours.flat().flatMap((colour) => [...colour, 1].map((part) => part * 255));
+  contextOf(grid).putImageData(new ImageData(new Uint8ClampedArray(pixels), grid.width), 0, 0);
+  return grid;
+}

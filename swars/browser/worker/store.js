@@ -1,0 +1,176 @@
+// Mirrors the player's folder into IndexedDB. A file is a run of chunks, each under [path, offset],
+// so that the journal's few bytes a tick cost one small record.
+
+const VERSION = 1;
+const CHUNKS = "chunks";
+const OPEN_MS = 3000;
+const TAIL_BYTES = 32;
+/** The lobby keeps those that matter. */
+const NOT_KEPT = "replays";
+const JOURNALS = "journals/";
+
+/** @typedef {{ ino: number, size: number, mtime: Date }} Stamp */
+/** @typedef {Stamp & { tail: string }} Stored */
+
+export class Store {
+  #files;
+  #home;
+  #onLoss;
+  /** @type {IDBDatabase | undefined} */
+  #database;
+  /** @type {Map<string, Stored>} */
+  #stored = new Map();
+  /** @type {(() => void)[]} */
+  #waiting = [];
+  #isWriting = false;
+
+  /**
+   * @param {import("./loading.js").Python["FS"]} files
+   * @param {string} home
+   * @param {() => void} onLoss Called if nothing can be stored, from then on.
+   */
+  constructor(files, home, onLoss) {
+    this.#files = files;
+    this.#home = home;
+    this.#onLoss = onLoss;
+  }
+
+  /** Brings back what was stored. Without this, files last only as long as the worker.
+   * @param {string} name */
+  async open(name) {
+    try {
+      const opening = indexedDB.open(name, VERSION);
+      opening.onupgradeneeded = () => opening.result.createObjectStore(CHUNKS);
+      const late = new Promise((_, reject) => setTimeout(reject, OPEN_MS));
+      const database = await Promise.race([done(opening), late.then(() => opening.result)]);
+      const chunks = database.transaction(CHUNKS).objectStore(CHUNKS);
+      const [keys, values] = await Promise.all([done(chunks.getAllKeys()), done(chunks.getAll())]);
+      this.#restore(/** @type {[string, number][]} */ (keys), values);
+      this.#changes();
+      this.#database = database;
+    } catch {
+      this.#onLoss();
+    }
+  }
+
+  /** @param {() => void} action Run in its turn, once all that has been written is stored. */
+  afterSaving(action) {
+    if (this.#waiting.push(action) === 1) queueMicrotask(() => this.save());
+  }
+
+  save() {
+    if (this.#isWriting) return;
+    const [database, actions] = [this.#database, this.#waiting.splice(0)];
+    const changes = database ? this.#changes() : [];
+    if (!database || !changes.length) {
+      for (const action of actions) action();
+      return;
+    }
+    this.#isWriting = true;
+    write(database, changes)
+      .catch(() => this.#giveUp(database))
+      .then(() => {
+        this.#isWriting = false;
+        for (const action of actions) action();
+        this.save();
+      });
+  }
+
+  /** A journal that falls behind what was signed is worse than none.
+   * @param {IDBDatabase} database */
+  async #giveUp(database) {
+    this.#database = undefined;
+    this.#onLoss();
+    const journals = IDBKeyRange.bound([JOURNALS], [`${JOURNALS}\uffff`]);
+    await write(database, [(chunks) => chunks.delete(journals)]).catch(() => {});
+  }
+
+  /** @param {[string, number][]} keys @param {Uint8Array[]} values */
+  #restore(keys, values) {
+    const files = this.#files;
+    for (let at = 0; at < keys.length; ) {
+      const [path] = keys[at];
+      files.mkdirTree(`${this.#home}/${path}`.replace(/\/[^/]*$/, ""));
+      const file = files.open(`${this.#home}/${path}`, "w");
+      for (; keys[at]?.[0] === path; at++) {
+        files.write(file, values[at], 0, values[at].length, keys[at][1]);
+      }
+      files.close(file);
+    }
+  }
+
+  /** Since it was last asked. */
+  #changes() {
+    /** @type {((chunks: IDBObjectStore) => void)[]} */
+    const changes = [];
+    const present = new Map(this.#walk(""));
+    for (const path of this.#stored.keys()) {
+      if (!present.has(path)) {
+        this.#stored.delete(path);
+        changes.push((chunks) => chunks.delete(allOf(path)));
+      }
+    }
+    for (const [path, now] of present) {
+      const was = this.#stored.get(path);
+      const isSameFile = was?.ino === now.ino;
+      if (isSameFile && was.size === now.size && +was.mtime === +now.mtime) continue;
+      const hasGrown = isSameFile && now.size > was.size && this.#tail(path, was.size) === was.tail;
+      const from = hasGrown ? was.size : 0;
+      const bytes = this.#read(path, from, now.size);
+      if (!hasGrown) changes.push((chunks) => chunks.delete(allOf(path)));
+      changes.push((chunks) => chunks.put(bytes, [path, from]));
+      this.#stored.set(path, { ...now, tail: this.#tail(path, now.size) });
+    }
+    return changes;
+  }
+
+  /** @param {string} folder @returns {Generator<[string, Stamp]>} */
+  *#walk(folder) {
+    const files = this.#files;
+    for (const name of files.readdir(`${this.#home}/${folder}`)) {
+      if (name.startsWith(".") || name === NOT_KEPT) continue;
+      const found = files.lstat(`${this.#home}/${folder}${name}`);
+      if (files.isDir(found.mode)) yield* this.#walk(`${folder}${name}/`);
+      else if (files.isFile(found.mode)) yield [folder + name, found];
+    }
+  }
+
+  /** @param {string} path @param {number} end */
+  #tail(path, end) {
+    return this.#read(path, Math.max(end - TAIL_BYTES, 0), end).join();
+  }
+
+  /** @param {string} path @param {number} start @param {number} end */
+  #read(path, start, end) {
+    const bytes = new Uint8Array(end - start);
+    const file = this.#files.open(`${this.#home}/${path}`, "r");
+    this.#files.read(file, bytes, 0, bytes.length, start);
+    this.#files.close(file);
+    return bytes;
+  }
+}
+
+/** @param {string} path */
+function allOf(path) {
+  return IDBKeyRange.bound([path, 0], [path, Number.POSITIVE_INFINITY]);
+}
+
+/** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
+function done(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/** All or nothing. It outlasts the tab, though perhaps not a power cut.
+ * @param {IDBDatabase} database @param {((chunks: IDBObjectStore) => void)[]} changes */
+function write(database, changes) {
+  return new Promise((resolve, reject) => {
+    const writing = database.transaction(CHUNKS, "readwrite", { durability: "relaxed" });
+    for (const change of changes) change(writing.objectStore(CHUNKS));
+    writing.oncomplete = resolve;
+    writing.onabort = reject;
+    writing.commit();
+  });
+}

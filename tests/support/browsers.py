@@ -1,0 +1,238 @@
+"""Real Chromium at a real `swars host`, each in a network namespace, worked by clicks and touches.
+
+Set SWARS_SCREENSHOTS to a folder to keep pictures.
+"""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+from playwright.sync_api import expect, sync_playwright
+
+from swars.browser.hosting.runtime import runtime_folder
+from tests.support.needs import need_programs, until
+from tests.support.programs import SWARS
+
+CACHE = Path(__file__).parents[2] / ".cache"
+PATIENCE_MS = 90_000
+SMALL = 640, 360
+"""Without a GPU, a browser's cost is in its pixels."""
+FIND_THE_APP = """
+import gc, json
+from swars.browser.app import BrowserApp
+app = next(each for each in gc.get_objects() if type(each) is BrowserApp)
+"""
+RUN_PYTHON = """async (code) =>
+    (await import(new URL("loading.js", location.href))).python.runPython(code)"""
+
+
+def fetched_runtime():
+    """The folder that `swars lobby fetch-browser` fills, kept from one run to the next."""
+    need_programs("npm", "node")
+    CACHE.mkdir(exist_ok=True)
+    online = {k: v for k, v in os.environ.items() if k not in ("npm_config_offline",)}
+    with FileLock(CACHE / "fetching.lock"):
+        fetching = [*SWARS, "lobby", "fetch-browser", "--data", CACHE]
+        done = subprocess.run(fetching, env=online, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return runtime_folder(CACHE / "browser")
+
+
+def give_runtime(data, runtime):
+    """As a host with no internet would, by copying the folder."""
+    shutil.copytree(runtime, data / "browser" / runtime.name)
+
+
+class Room:
+    """`swars host`, which serves browsers over plain HTTP."""
+
+    def __init__(self, swars, host, data, *options, env=None):
+        self.host, self.data = host, data
+        self._start = lambda: swars("host", "--data", data, *options, host=host, env=env)
+        self.start()
+
+    def start(self):
+        self.program = self._start()
+        self.program.says("Ctrl+C stops it")
+        self.url = re.search(r"^browser: (\S+)", self.program.output, re.M)[1]
+        self.invitation = re.search(r"invitation: (\S+)", self.program.output)[1]
+
+    def stop(self):
+        self.program.process.terminate()
+        self.program.status()
+
+
+class Browsers:
+    """Call it for a tab with an empty profile, on a host of the test network."""
+
+    def __init__(self, folder):
+        need_programs("chromium")
+        self._folder, self._stack, self._running = folder, ExitStack(), {}
+        self._playwright = self._stack.enter_context(sync_playwright())
+        expect.set_options(timeout=PATIENCE_MS)
+
+    def __call__(self, host, size=SMALL, **options):
+        if host not in self._running:
+            launching = self._playwright.chromium.launch(executable_path=self.launcher(host))
+            self._running[host] = self._stack.enter_context(closing(launching))
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        return Tab(self._running[host].new_context(viewport=viewport, **options))
+
+    def with_profile(self, host, profile, size=SMALL):
+        """One whose cache and storage are on disk, as most people's are."""
+        context = self._playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=self.launcher(host),
+            viewport=dict(zip(("width", "height"), size, strict=True)),
+        )
+        return Tab(self._stack.enter_context(closing(context)))
+
+    def launcher(self, host):
+        script = self._folder / f"chromium-{host.namespace}"
+        command = shlex.join([*host.prefix, shutil.which("chromium"), "--no-proxy-server"])
+        script.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+        script.chmod(0o755)
+        return script
+
+    def close(self):
+        self._stack.close()
+
+
+class Tab:
+    """Points are in field pixels, and are turned into the page's here, not by the game's code."""
+
+    def __init__(self, context):
+        self.context, self.page = context, context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.requests, self.errors = [], []
+        self._inspected = None
+        context.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("websocket", lambda socket: self.requests.append(socket.url))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", self._hear)
+
+    def _hear(self, message):
+        if message.type in ("error", "warning") or "Traceback" in message.text:
+            self.errors.append(message.text)
+
+    def open(self, url):
+        self.page.goto(url)
+        return self
+
+    def enter(self, name):
+        self.page.get_by_label("Your name").press_sequentially(name)
+        self.page.keyboard.press("Enter")
+        return self
+
+    def press(self, label):
+        self.page.get_by_role("button", name=label).first.click()
+
+    def on(self, title):
+        expect(self.page.locator("#heading")).to_have_text(title)
+
+    def shows(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+    def python(self, code):
+        """To look, and never to act. `app` is the running game, and the result is JSON's."""
+        worker = self.page.workers[-1]
+        if worker is not self._inspected:
+            worker.evaluate(RUN_PYTHON, FIND_THE_APP)
+            self._inspected = worker
+        *statements, last = code.strip().split("\n")
+        code = "\n".join((*statements, f"json.dumps(({last}), default=str)"))
+        return json.loads(worker.evaluate(RUN_PYTHON, code))
+
+    def snapshot(self, expression):
+        """Of the match on show, as `it`."""
+        return self.python(f"it = app._stack.top.runner.snapshot\n{expression}")
+
+    @property
+    def tick(self):
+        return self.python("app._page.arena.tick if app._page.arena else -999")
+
+    @property
+    def ships(self):
+        """Mine and the opponent's, each None while it is dead."""
+        return self.python(
+            "arena = app._page.arena\n"
+            "at = {b.side == arena.slot: b.place for b in arena.scene.bodies if b.look == 'ship'}\n"
+            "at.get(True), at.get(False)"
+        )
+
+    @property
+    def report(self):
+        until(lambda: self.snapshot("it.report is not None"), "the match's report")
+        return self.snapshot("vars(it.report)")
+
+    def playing(self, after=0):
+        expect(self.page.locator("body")).to_have_attribute("data-layout", "play")
+        until(lambda: self.tick > after, "play")
+        return self
+
+    def pixel_of(self, point):
+        width, height = self.page.viewport_size.values()
+        x, y = point[0] - 640, 360 - point[1]
+        if height > width:
+            scale = min(width / 720, height / 1280)
+            return width / 2 + y * scale, height / 2 - x * scale
+        scale = min(width / 1280, height / 720)
+        return width / 2 + x * scale, height / 2 + y * scale
+
+    def click(self, point, button="left"):
+        self.page.mouse.click(*self.pixel_of(point), button=button)
+
+    def fight(self, timeout=120):
+        """Flies at the opponent and fires, until the match is decided."""
+
+        def is_over():
+            if self.snapshot("it.outcome is not None"):
+                return True
+            if target := self.ships[1]:
+                self.click((640 + (target[0] - 640) * 0.6, target[1]), "right")
+                self.click(target)
+            self.page.wait_for_timeout(150)  # A hand's pace.
+            return False
+
+        until(is_over, "the match to end", timeout)
+
+    def keep(self, name):
+        if folder := os.environ.get("SWARS_SCREENSHOTS"):
+            width, height = self.page.viewport_size.values()
+            self.page.screenshot(path=Path(folder) / f"browser-{name}-{width}x{height}.png")
+
+    def assert_clean(self, site):
+        """No request has left the lobby's origin, and the console shows no error."""
+        origin = re.match(r"http(s?://[^/]+)", site)[1]
+        own = f"http{origin}/", f"ws{origin}/"
+        assert [url for url in self.requests if not url.startswith(own)] == []
+        assert self.errors == []
+
+
+@pytest.fixture(scope="session")
+def runtime():
+    return fetched_runtime()
+
+
+@pytest.fixture
+def browsers(tmp_path, network):
+    with closing(Browsers(tmp_path)) as made:
+        yield made
+
+
+@pytest.fixture
+def rooms(swars, network, runtime, tmp_path):
+    """Call it with the options of `swars host`."""
+
+    def start(*options, env=None):
+        give_runtime(tmp_path / "data", runtime)
+        return Room(swars, network.host(), tmp_path / "data", *options, env=env)
+
+    return start
