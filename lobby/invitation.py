@@ -39,6 +39,10 @@ class Destination:
     kind: Attraction
     code: str
 
+    @property
+    def path(self) -> str:
+        return f"{self.kind}/{quote(self.code, safe='')}"
+
     @classmethod
     def named_in(cls, text: str) -> Self | None:
         """Of a link as it was pasted. None for a plain invitation, or what is no address."""
@@ -121,7 +125,7 @@ class Invitation:
 
     def link_to(self, destination: Destination) -> str:
         """The invitation with a page in it, which `parse` and `Destination.named_in` both take."""
-        page = f"{self.url()}/{destination.kind}/{quote(destination.code, safe='')}"
+        page = f"{self.url()}/{destination.path}"
         return page + str(self).removeprefix(self.url()).removeprefix("/")
 
     def tls(self, timeout: float) -> ssl.SSLContext:

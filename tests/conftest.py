@@ -15,13 +15,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 pytest_plugins = [
-    "tests.support.browsers",
     "tests.support.disks",
     "tests.support.display",
     "tests.support.lobbies",
     "tests.support.network",
     "tests.support.postgres",
     "tests.support.programs",
+    "tests.support.browsers",  # After those that it imports.
     "tests.support.release",
     "tests.support.terminal",
     "tests.support.turns",
@@ -39,14 +39,18 @@ def pytest_configure():
 
 def pytest_addoption(parser):
     parser.addoption("--e2e", action="store_true", help="also drive real programs in real time")
+    parser.addoption("--long", action="store_true", help="also run what is too long for CI")
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("--e2e") or os.environ.get("CI") == "true":
+    if config.getoption("--long"):
         return
+    with_e2e = config.getoption("--e2e") or os.environ.get("CI") == "true"
     chosen_by_path = config.args_source is pytest.Config.ArgsSource.ARGS
 
     def is_slow(item):
+        if with_e2e:
+            return item.get_closest_marker("long")
         serves_a_lobby = "lobbies" in item.fixturenames
         return item.get_closest_marker("e2e") or (serves_a_lobby and not chosen_by_path)
 

@@ -14,6 +14,7 @@ SOURCES = {
     path.relative_to(CHECKOUT).as_posix(): ast.parse(path.read_text(encoding="utf-8"))
     for package in PACKAGES
     for path in (CHECKOUT / package).rglob("*.py")
+    if "node_modules" not in path.parts
 }
 
 
@@ -48,7 +49,8 @@ def test_no_module_imports_itself_in_a_circle_even_inside_a_function():
 def test_no_class_name_means_two_things():
     places = defaultdict(list)
     for path, tree in SOURCES.items():
-        for found in classes_in(tree):
+        # A seam takes another module's place, names and all.
+        for found in () if path.startswith("swars/browser/seams/") else classes_in(tree):
             places[found.name.lstrip("_")].append(path)
     assert {name: paths for name, paths in places.items() if len(paths) > 1} == {}
 

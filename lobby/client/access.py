@@ -35,6 +35,8 @@ class Presence:
     guests: bool = False
     """Whether one may enter with only a name."""
     signup: SignUp = SignUp.OPEN
+    website: str = ""
+    """Where a browser plays with no warning about a certificate, if the lobby is a room's."""
 
 
 class LobbySocket(ABC):

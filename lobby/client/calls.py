@@ -67,7 +67,8 @@ class LobbyCalls(ABC):
             waiting = {printable(mode, 24): int(n) for mode, n in said["waiting"].items()}
             modes = tuple(printable(mode, 24) for mode in said["modes"])
             signup = next((each for each in SignUp if each == said.get("signup")), SignUp.OPEN)
-            return Presence(int(said["online"]), waiting, modes, said.get("guests") is True, signup)
+            guests, website = said.get("guests") is True, printable(said.get("website", ""), 270)
+            return Presence(int(said["online"]), waiting, modes, guests, signup, website)
 
     def relays(self) -> dict[str, str | None]:
         """Each relay as a ticket would name it, and what the lobby finds wrong with it."""

@@ -14,6 +14,4 @@ def fetch_browser(data: Data = None) -> None:
         prepare(lobby_folder(data), Programs(), print)
     except NotFetched as why:
         raise CannotPlay(str(why)) from why
-    print(
-        f"Browsers can play at this lobby. Their files are in {lobby_folder(data) / FOLDER}."
-    )
+    print(f"Browsers can play at this lobby. Their files are in {lobby_folder(data) / FOLDER}.")

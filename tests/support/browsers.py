@@ -9,7 +9,8 @@ import re
 import shlex
 import shutil
 import subprocess
-from contextlib import ExitStack, closing
+import sys
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -21,13 +22,19 @@ from tests.support.needs import need_programs, until
 from tests.support.programs import SWARS
 
 CACHE = Path(__file__).parents[2] / ".cache"
-PATIENCE_MS = 90_000
+PATIENCE_MS = int(os.environ.get("PM", 90_000))
 SMALL = 640, 360
 """Without a GPU, a browser's cost is in its pixels."""
 FIND_THE_APP = """
 import gc, json
 from swars.browser.app import BrowserApp
 app = next(each for each in gc.get_objects() if type(each) is BrowserApp)
+"""
+LIST_TABS = """
+import http.client
+asking = http.client.HTTPConnection("127.0.0.1", 9222)
+asking.request("GET", "/json")
+print(asking.getresponse().read().decode())
 """
 RUN_PYTHON = """async (code) =>
     (await import(new URL("loading.js", location.href))).python.runPython(code)"""
@@ -37,7 +44,7 @@ def fetched_runtime():
     """The folder that `swars lobby fetch-browser` fills, kept from one run to the next."""
     need_programs("npm", "node")
     CACHE.mkdir(exist_ok=True)
-    online = {k: v for k, v in os.environ.items() if k not in ("npm_config_offline",)}
+    online = {k: v for k, v in os.environ.items() if k != "npm_config_offline"}
     with FileLock(CACHE / "fetching.lock"):
         fetching = [*SWARS, "lobby", "fetch-browser", "--data", CACHE]
         done = subprocess.run(fetching, env=online, capture_output=True, text=True)
@@ -93,6 +100,24 @@ class Browsers:
             viewport=dict(zip(("width", "height"), size, strict=True)),
         )
         return Tab(self._stack.enter_context(closing(context)))
+
+    @contextmanager
+    def unwatched(self, host, display, url):
+        profile = f"--user-data-dir={self._folder / 'unwatched'}"
+        options = profile, "--no-sandbox", "--no-first-run", "--remote-debugging-port=9222"
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+        def page():
+            asking = [*host.prefix, sys.executable, "-c", LIST_TABS]
+            listed = subprocess.run(asking, capture_output=True).stdout or b"[]"
+            return next((t for t in json.loads(listed) if "/play" in t["url"]), {"title": ""})
+
+        command = [self.launcher(host), *options, url]
+        with subprocess.Popen(command, env=os.environ | display.env, **quiet) as chromium:
+            try:
+                yield PlainWindow(display, page)
+            finally:
+                chromium.terminate()
 
     def launcher(self, host):
         script = self._folder / f"chromium-{host.namespace}"
@@ -203,6 +228,13 @@ class Tab:
 
         until(is_over, "the match to end", timeout)
 
+    def clipboard(self):
+        """Read by pasting, in a tab of its own."""
+        with closing(self.context.new_page()) as scratch:
+            scratch.set_content("<input autofocus>")
+            scratch.locator("input").press("Control+V")
+            return scratch.locator("input").input_value()
+
     def keep(self, name):
         if folder := os.environ.get("SWARS_SCREENSHOTS"):
             width, height = self.page.viewport_size.values()
@@ -214,6 +246,59 @@ class Tab:
         own = f"http{origin}/", f"ws{origin}/"
         assert [url for url in self.requests if not url.startswith(own)] == []
         assert self.errors == []
+
+
+class Thumbs:
+    """Two touches at once, which Playwright's own touchscreen cannot make."""
+
+    def __init__(self, tab):
+        self._session = tab.context.new_cdp_session(tab.page)
+        self._width, self._height = tab.page.viewport_size.values()
+        self._is_down = False
+
+    def drag(self, left=None, right=None):
+        """Each thumb is put down afresh, and moved by so many of the screen's pixels."""
+        self.lift()
+        drags = [(n, self._width * (0.25 + n / 2), by) for n, by in enumerate((left, right)) if by]
+        for kind, share in (("touchStart", 0), ("touchMove", 1)):
+            y = self._height * 0.7
+            self._send(
+                kind,
+                [{"id": n, "x": x + by[0] * share, "y": y + by[1] * share} for n, x, by in drags],
+            )
+        self._is_down = True
+
+    def lift(self):
+        if self._is_down:
+            self._send("touchEnd", [])
+        self._is_down = False
+
+    def _send(self, kind, points):
+        self._session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+class PlainWindow:
+    """A browser on an X display that no tool is attached to. A tool would keep its tab awake."""
+
+    def __init__(self, display, page):
+        self._display, self._page = display, page
+
+    @property
+    def title(self):
+        return self._page()["title"]
+
+    def hide(self):
+        window = self._display.xdotool("search", "--sync", "--name", "SWARS").split()[0]
+        self._display.xdotool("windowfocus", window, "key", "ctrl+t")
+        until(lambda: self.is_hidden, "another tab in front")
+
+    @property
+    def is_hidden(self):
+        return "New Tab" in self._display.xdotool("getwindowfocus", "getwindowname")
+
+
+def queued_guest(room, name):
+    return f"{room.url}/play?guest={name}&mode=ranked"
 
 
 @pytest.fixture(scope="session")

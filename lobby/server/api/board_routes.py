@@ -13,6 +13,7 @@ from lobby.messages import API_VERSION, Refusal, Standing
 from lobby.server.api.node import Node
 from lobby.server.boards import profiles, results
 from lobby.server.boards.leaderboard import top
+from lobby.server.browser_client import BrowserWait
 from lobby.server.matchmaking import presence
 
 JSON = "application/json"
@@ -41,12 +42,17 @@ def router(node: Node) -> APIRouter:
 
     @routes.get("/online")
     async def online() -> Response:
-        """Players `online`, those `waiting` by mode, the `modes`, and `guests` and `signup`."""
+        """Players `online`, those `waiting` by mode, the `modes`, and `guests` and `signup`.
+
+        A room that browsers can play at also gives their address, as `website`.
+        """
 
         async def count() -> bytes:
             connected, waiting = await database.query(presence.counts, settings.clock())
             said = {"online": connected, "waiting": waiting, "modes": list(settings.offers)}
             said |= {"guests": settings.guests, "signup": settings.signup}
+            if settings.browser_url and settings.browser_client() is not BrowserWait.MISSING:
+                said["website"] = settings.browser_url
             return json.dumps(said).encode()
 
         return Response(await node.cached("online", count), media_type=JSON)

@@ -26,7 +26,13 @@ def router(node: Node) -> APIRouter:
         invitation = invitation_for(request, settings)
         link = invitation and invitation.link_to(Destination(Attraction.CHALLENGE, code))
         return show.page(
-            "challenge", offer=offer, guest=guest, invitation=invitation, link=link, root=root
+            "challenge",
+            code=code,
+            offer=offer,
+            guest=guest,
+            invitation=invitation,
+            link=link,
+            root=root,
         )
 
     return routes

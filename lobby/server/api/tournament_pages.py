@@ -39,5 +39,4 @@ def router(node: Node) -> APIRouter:
         return Response(standings_csv(table.standings), 200, headers, "text/csv")
 
     routes.get("/tournament.css")(pages.style)
-    routes.get("/tournament.js")(pages.script)
     return routes

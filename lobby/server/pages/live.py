@@ -1,10 +1,11 @@
-"""A match that is on now, as far as a page with no script can show it."""
+"""A match that is on now: in a frame where browsers can run the game, and always in words."""
 
 from fastapi import APIRouter, Request
 from fastapi.responses import Response
 from sqlalchemy import Connection
 
 from lobby.messages.live import LiveMatch
+from lobby.server.boards import leaderboard
 from lobby.server.db.database import Database
 from lobby.server.live.listing import live_matches
 from lobby.server.pages.joining import invitation_for
@@ -34,15 +35,18 @@ class LivePages:
     ) -> Response:
         """The first match in full, and the rest as a list."""
         names = [side.username for match in on_now for side in match.players]
-        page = self._show.page(
+        board, has_game = next(iter(self._settings.offers), ""), self._show.has_game
+        page = (self._show.lively_page if has_game else self._show.page)(
             "live",
+            top_ten=leaderboard.top(connection, board) if is_tv and has_game else [],
             on_now=on_now,
             is_tv=is_tv,
             live_guests=guests_among(connection, names),
             invitation=invitation_for(request, self._settings),
             root=root_of(request),
         )
-        return refreshing(page)
+        page.headers["Cache-Control"] = "no-store"
+        return page if has_game else refreshing(page)  # A reload would start the frame again.
 
 
 def refreshing(page: Response) -> Response:

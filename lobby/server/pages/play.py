@@ -1,6 +1,6 @@
 """The two pages in which the game itself runs: to play, and in a frame to watch."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
 from lobby.server.browser_client import BrowserClient, BrowserWait
@@ -14,10 +14,11 @@ _POLICY = (
 
 
 def add_game_pages(site: APIRouter, settings: LobbySettings, show: Renderer) -> None:
-    def page(is_viewer: bool) -> Response:
+    def page(request: Request, is_viewer: bool) -> Response:
         client = settings.browser_client()
         if isinstance(client, BrowserClient):
-            shown = show.page("play", client=client, is_viewer=is_viewer)
+            errand = {k: v for k, v in request.query_params.items() if k in ("mode", "c", "t")}
+            shown = show.page("play", client=client, is_viewer=is_viewer, errand=errand)
         else:
             shown = show.page("no_browser", 503, is_fetching=client is BrowserWait.FETCHING)
             shown.headers["Refresh"] = "3" if client is BrowserWait.FETCHING else "15"
@@ -26,5 +27,10 @@ def add_game_pages(site: APIRouter, settings: LobbySettings, show: Renderer) -> 
         shown.headers["Cache-Control"] = "no-store"
         return shown
 
-    site.get("/play")(lambda: page(is_viewer=False))
-    site.get("/viewer")(lambda: page(is_viewer=True))
+    @site.get("/play")
+    def play(request: Request) -> Response:
+        return page(request, is_viewer=False)
+
+    @site.get("/viewer")
+    def viewer(request: Request) -> Response:
+        return page(request, is_viewer=True)

@@ -1,4 +1,4 @@
-"""Templates into responses. A page runs no script and loads nothing but the site's style sheet."""
+"""Templates into responses. A page loads only what its policy names, and only from the lobby."""
 
 import hashlib
 import json
@@ -10,6 +10,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, Response
 
 from lobby.server.boards.names import is_stand_in
+from lobby.server.browser_client import BrowserWait
 from lobby.server.pages.chart import chart
 from lobby.server.pages.joining import argument
 from lobby.server.pages.pixels import emblem, lettering
@@ -22,12 +23,16 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
 }
+BY_HASH = HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
+_LIVELY = "; script-src 'self'; connect-src 'self'; frame-src 'self'"
 _HERE = Path(__file__).parent
 
 
 class Renderer:
     def __init__(self, settings: LobbySettings) -> None:
         self._style = (_HERE / "site.css").read_bytes()
+        self._script = (_HERE / "refresh.js").read_bytes()
+        self._browser_client = settings.browser_client
         self._templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(_HERE / "templates"),
             autoescape=True,
@@ -42,7 +47,7 @@ class Renderer:
             guests=settings.guests,
             signup=settings.signup,
             announced_as=settings.announced_as,
-            style_version=hashlib.sha256(self._style).hexdigest()[:8],
+            style_version=hashlib.sha256(self._style + self._script).hexdigest()[:8],
             chart=chart,
             # Links are relative, so that they hold under a proxy's path prefix.
             root="./",
@@ -59,17 +64,30 @@ class Renderer:
         )
         self._templates.tests.update(stand_in=is_stand_in)
 
+    @property
+    def has_game(self) -> bool:
+        """Whether browsers can play and watch here, or soon will."""
+        return self._browser_client() is not BrowserWait.MISSING
+
     def page(self, template: str, status: int = 200, **values: object) -> HTMLResponse:
-        text = self._templates.get_template(f"{template}.html").render(values)
-        return HTMLResponse(text, status, HEADERS)
+        """It runs no script."""
+        shown = self._templates.get_template(f"{template}.html")
+        return HTMLResponse(shown.render(values, has_game=self.has_game), status, HEADERS)
+
+    def lively_page(self, template: str, **values: object) -> HTMLResponse:
+        """It may keep itself up to date, and show a match in a frame."""
+        page = self.page(template, 200, **values)
+        page.headers["Content-Security-Policy"] += _LIVELY
+        return page
 
     def missing(self, sentence: str, root: str = "./") -> HTMLResponse:
         return self.page("missing", 404, sentence=sentence, root=root)
 
     def style(self) -> Response:
-        # Pages ask for it by its hash.
-        headers = HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
-        return Response(self._style, media_type="text/css", headers=headers)
+        return Response(self._style, 200, BY_HASH, "text/css")
+
+    def script(self) -> Response:
+        return Response(self._script, 200, BY_HASH, "text/javascript")
 
     def icon(self) -> Response:
         headers = HEADERS | {"Cache-Control": "max-age=86400"}

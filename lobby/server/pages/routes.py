@@ -19,6 +19,7 @@ from lobby.server.settings import LobbySettings
 from lobby.server.tournaments.views import listed
 
 MAX_SEARCH = 40
+MAX_MOMENT = 16
 LIVE_ON_FRONT = 5
 _ONE_DEEP = "../"
 _NO_BOARD = "This lobby has no board for that mode."
@@ -97,14 +98,16 @@ def router(database: Database, settings: LobbySettings) -> APIRouter:
         return show.page("matches", page=page, first=not before)
 
     @site.get("/matches/{match_id}")
-    def match(request: Request, match_id: str) -> Response:
+    def match(request: Request, match_id: str, t: str = "") -> Response:
         if re.fullmatch(r"[0-9a-fA-F]{32}", match_id):
             with database.read() as connection:
                 if live := live_match(connection, bytes.fromhex(match_id), settings.clock()):
                     return live_pages.page(connection, request, [live])
                 for found in results.find_matches(connection, [bytes.fromhex(match_id)]):
                     stage = stage_of(connection, found, settings.clock())
-                    page = show.page("match", match=found, stage=stage, root=_ONE_DEEP)
+                    render = show.lively_page if show.has_game else show.page
+                    moment = t[:MAX_MOMENT]
+                    page = render("match", match=found, stage=stage, moment=moment, root=_ONE_DEEP)
                     is_open = stage in (MatchStage.IN_PLAY, MatchStage.AWAITED)
                     return refreshing(page) if is_open else page
         return show.missing("No such match was played here.", _ONE_DEEP)
@@ -115,5 +118,6 @@ def router(database: Database, settings: LobbySettings) -> APIRouter:
         return show.page("api", api=request.app.openapi(), invitation=invitation)
 
     site.get("/site.css")(show.style)
+    site.get("/refresh.js")(show.script)
     site.get("/icon.svg")(show.icon)
     return site

@@ -1,4 +1,4 @@
-"""A tournament's pages. Their one script only fetches the page again."""
+"""A tournament's pages."""
 
 import hashlib
 from collections.abc import Sequence
@@ -10,14 +10,12 @@ from fastapi import Request, Response
 from lobby.invitation import Attraction, Destination
 from lobby.messages.tournaments import GameLine, TournamentSummary, knockout_stage
 from lobby.server.pages.joining import invitation_for
-from lobby.server.pages.rendering import HEADERS, Renderer, root_of
+from lobby.server.pages.rendering import BY_HASH, Renderer, root_of
 from lobby.server.settings import LobbySettings
 from lobby.server.tournaments.formats.knockout import Tie
 from lobby.server.tournaments.views import NAME_WITHHELD, TournamentView
 
 MOST_GAMES = 300
-_POLICY = f"{HEADERS['Content-Security-Policy']}; script-src 'self'; connect-src 'self'"
-_BY_HASH = HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
 
 
 class TournamentPages:
@@ -25,8 +23,7 @@ class TournamentPages:
         self._settings = settings
         self._show = Renderer(settings)
         self._style = Path(__file__).with_name("tournament.css").read_bytes()
-        self._script = Path(__file__).with_name("tournament.js").read_bytes()
-        self._version = hashlib.sha256(self._style + self._script).hexdigest()[:8]
+        self._version = hashlib.sha256(self._style).hexdigest()[:8]
 
     def listing(self, summaries: Sequence[TournamentSummary]) -> Response:
         return self._show.page("tournaments", summaries=summaries)
@@ -38,17 +35,13 @@ class TournamentPages:
         return self._page("tournament_screen", view, request)
 
     def style(self) -> Response:
-        return Response(self._style, 200, _BY_HASH, "text/css")
-
-    def script(self) -> Response:
-        return Response(self._script, 200, _BY_HASH, "text/javascript")
+        return Response(self._style, 200, BY_HASH, "text/css")
 
     def _page(self, template: str, view: TournamentView, request: Request) -> Response:
         summary, invitation = view.table.summary, invitation_for(request, self._settings)
         website = self._settings.browser_url or (invitation and invitation.url())
-        page = self._show.page(
+        return self._show.lively_page(
             template,
-            200,
             view=view,
             summary=summary,
             stages=_by_stage(view.table.games[-MOST_GAMES:]),
@@ -61,8 +54,6 @@ class TournamentPages:
             version=self._version,
             root=root_of(request),
         )
-        page.headers["Content-Security-Policy"] = _POLICY
-        return page
 
 
 def _by_stage(games: Sequence[GameLine]) -> list[tuple[str, list[GameLine]]]:

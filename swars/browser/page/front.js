@@ -52,21 +52,21 @@ export function showReady() {
 export function askName(begin, isKnown) {
   const form = document.getElementById("name-form");
   if (!(form instanceof HTMLFormElement) || isKnown) {
+    form?.remove();
     begin("");
     return;
   }
   /** @param {string} name */
   const enter = (name) => {
-    form.hidden = true;
+    form.remove();
     begin(name);
   };
   form.onsubmit = (event) => {
     event.preventDefault();
     enter(String(new FormData(form).get("guest")).trim());
   };
-  document.getElementById("with-account")?.addEventListener("click", () => enter(""));
-  form.hidden = false;
-  byId("guest").focus();
+  byId("with-account").onclick = () => enter("");
+  byId("with-account").hidden = !isSecureContext; // Plain HTTP takes no password.
 }
 
 /** The login itself is Python's. This only spares a returning visitor the form.

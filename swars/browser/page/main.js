@@ -90,6 +90,7 @@ function run() {
 
 function takeOver() {
   byId("front").hidden = true;
+  document.getElementById("name-form")?.remove();
   // The link has done its work, and a reload must not do it again.
   if (!isViewer) history.replaceState(null, "", location.pathname);
 }

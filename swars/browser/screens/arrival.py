@@ -91,6 +91,8 @@ class _VisitorForm(NameForm):
 class _PageHub(OnlineScreen):
     def __init__(self, stack: Stack, login: Login, errand: Errand) -> None:
         super().__init__(stack, login, _form_afresh)
+        if not stack.profile.name:
+            stack.profile.change(name=login.username)
         self._errand: Errand | None = errand
         self._offer: Future[ChallengeOffer | None] | None = None
         self._accepts = errand.is_wanted

@@ -1,5 +1,4 @@
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,8 +8,8 @@ from swars.modes.check import check_mode
 from swars.modes.check.browser import agrees_with_32_bits
 from swars.modes.check.trial import Fault, play
 from swars.modes.registry import find_mode, installed_modes
+from tests.support.plug_ins import lay_out_plug_in
 
-EXAMPLE = Path(__file__).parents[3] / "docs" / "tictactoe" / "swars_tictactoe.py"
 SHIPPED = "classic", "orbit", "ranked", "rodeo", "swarm"
 
 
@@ -19,15 +18,7 @@ def plug_in(tmp_path, monkeypatch):
     """Lays out the example as an installer would, with some of its text replaced."""
 
     def plug_in(*replacements, name="tictactoe"):
-        source = EXAMPLE.read_text(encoding="utf-8")
-        for old, new in replacements:
-            assert old in source
-            source = source.replace(old, new)
-        (tmp_path / "example.py").write_text(source, encoding="utf-8")
-        info = tmp_path / "example-1.dist-info"
-        info.mkdir()
-        (info / "METADATA").write_text("Name: example\nVersion: 1\n")
-        (info / "entry_points.txt").write_text(f"[swars.modes]\n{name} = example:TICTACTOE\n")
+        lay_out_plug_in(tmp_path, *replacements, name=name)
         monkeypatch.syspath_prepend(tmp_path)
 
     yield plug_in

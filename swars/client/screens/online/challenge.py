@@ -83,19 +83,21 @@ class ChallengeScreen(LobbyForm):
         else:
             self.send(self._look_into_room)
 
-    def accepted(self, answer: ChallengeOffer | Invitation) -> None:
+    def accepted(self, answer: ChallengeOffer | tuple[Invitation, str]) -> None:
         if isinstance(answer, ChallengeOffer):
             self.stack.replace(RoomOfferScreen(self.stack, self._visit, answer))
             return
         code = self._room or "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-        link = answer.link_to(Destination(Attraction.CHALLENGE, code))
-        self.problem = self._visit.play(partial(LinkScreen, link=link), room=code, **self._terms())
+        (invitation, website), place = answer, Destination(Attraction.CHALLENGE, code)
+        for_browser = f"{website}/{place.path}" if website and invitation.fingerprint else ""
+        screen = partial(LinkScreen, link=invitation.link_to(place), browser_link=for_browser)
+        self.problem = self._visit.play(screen, room=code, **self._terms())
 
-    def _look_into_room(self) -> ChallengeOffer | Invitation:
+    def _look_into_room(self) -> ChallengeOffer | tuple[Invitation, str]:
         """My friend may have come while I chose the terms. If not, the link needs an address."""
         client = self._visit.client
         offer = people.offer_in_room(client, self._room) if self._room else None
-        return offer or people.invitation_for_others(client)
+        return offer or (people.invitation_for_others(client), client.presence().website)
 
     def _whom(self) -> str:
         return self._opponent or self.text("opponent")
@@ -110,22 +112,31 @@ class ChallengeScreen(LobbyForm):
 
 
 class LinkScreen(AwaitedMatchScreen):
-    """The wait for whoever has the code or the link."""
+    """The wait for whoever has the code or the link.
 
-    def __init__(self, stack: Stack, request: Request, runner: Runner, link: str) -> None:
+    `browser_link` is for a lobby at whose own certificate a browser would show a warning.
+    """
+
+    def __init__(
+        self, stack: Stack, request: Request, runner: Runner, link: str, browser_link: str = ""
+    ) -> None:
         super().__init__(stack, request, runner=runner)
-        self._link = link
+        self._link, self._browser_link = link, browser_link
 
     def _advice(self) -> list[Widget]:
         return [
             Text(f"Code: {self._request.room}", Tone.GOOD),
-            Text("A friend at this lobby chooses Enter a code. Anybody else pastes this link:"),
+            Text("A friend at this lobby chooses Enter a code. Send anybody else this link:"),
             Text(self._link, Tone.DIM),
+            *[Text(f"With only a browser: {self._browser_link}")] * bool(self._browser_link),
         ]
 
     def _pastimes(self) -> list[Button]:
         copy = Button("copy", "Copy the link", lambda: self.stack.copy(self._link))
-        return [copy, *super()._pastimes()]
+        other = Button(
+            "copy other", "Copy for a browser", partial(self.stack.copy, self._browser_link)
+        )
+        return [copy, *[other] * bool(self._browser_link), *super()._pastimes()]
 
 
 class RoomCodeScreen(LobbyForm):
