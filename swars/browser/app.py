@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from swars.browser.canvas import CanvasBrush
@@ -13,7 +14,7 @@ from swars.client.match.request import Request, Venue
 from swars.client.online.account import saved_login
 from swars.client.storage.log import log_failure, log_path
 from swars.client.ui.events import NewEvents
-from swars.client.ui.hud import hud_of
+from swars.client.ui.hud import Hud, hud_of
 from swars.client.ui.page import Page, PageLayout
 from swars.client.ui.profile import Profile
 from swars.client.ui.stack import Stack
@@ -22,6 +23,7 @@ from swars.picture.scenery import Scenery
 from swars.picture.sound_cues import cues
 
 FASTEST_REFRESH = 240
+PING_SECONDS = 0.5
 
 
 class BrowserApp:
@@ -40,6 +42,7 @@ class BrowserApp:
         self._page, self._drawn_at = Page(PageLayout.BOOT), clock()
         self._shown: PageView | None = None
         self._edits_taken = 0
+        self._ping_shown_at = 0.0
         self._prefers_stillness = False
         self._inputs: dict[str, Callable[..., object]] = {
             "begin": self._begin,
@@ -90,7 +93,8 @@ class BrowserApp:
             self._scenery.draw(page, hud, events, now, seconds, is_still)
             self._sticks.draw(self._brush, page)
             self._shell.paint(*self._brush.take_frame(has_edges=page.arena is not None))
-        if (view := view_of(page, hud, self._stack.profile, self._edits_taken)) != self._shown:
+        view = view_of(page, self._steadied(hud, now), self._stack.profile, self._edits_taken)
+        if view != self._shown:
             if page.key != before.key:
                 self._tell("name", name=self.known_name)
             self._shown = view
@@ -120,6 +124,14 @@ class BrowserApp:
 
             stack.profile.change(full_screen=False)  # No page can open so.
             arrive(stack, Errand.of(query, self._arrival["is_reload"]), name)
+
+    def _steadied(self, hud: Hud | None, now: float) -> Hud | None:
+        """The ping changes in most frames, and each change has the page laid out again."""
+        shown = self._shown and self._shown.hud and self._shown.hud.connection
+        if hud and hud.connection and shown and now - self._ping_shown_at < PING_SECONDS:
+            return replace(hud, connection=shown)
+        self._ping_shown_at = now
+        return hud
 
     def _prefer_stillness(self, preferred: bool) -> None:
         self._prefers_stillness = preferred

@@ -80,7 +80,10 @@ def received(host):
 
 def visits(browsers, host, room, folder):
     def visit(number):
-        tab, before = browsers.with_profile(host, folder / f"profile-{number}", (1280, 720)), received(host)
+        tab, before = (
+            browsers.with_profile(host, folder / f"profile-{number}", (1280, 720)),
+            received(host),
+        )
         time.sleep(2)  # The browser's own start is not the link's.
         began = time.perf_counter()
         tab.open(f"{room.url}/play?guest=Visitor{number}")
@@ -94,7 +97,9 @@ def visits(browsers, host, room, folder):
     yield Figure("A first visit", statistics.median(seconds), "s", at_most=5, baseline=slowest)
     yield Figure("What it downloads", max(sizes) / 1e6, "MB", at_most=13)
     took, size = visit(0)
-    yield Figure("What a second downloads", size / 1e3, "KB", at_most=100, baseline=f"in {took:.1f} s")
+    yield Figure(
+        "What a second downloads", size / 1e3, "KB", at_most=100, baseline=f"in {took:.1f} s"
+    )
 
 
 def clicks_and_ticks(tab, opponent):
@@ -104,9 +109,13 @@ def clicks_and_ticks(tab, opponent):
         time.sleep(chance.uniform(0.2, 0.3))
     waits = tab.python("waits")
     counts = ", ".join(f"{waits.count(n)} in frame {n}" for n in sorted(set(waits)))
-    yield Figure("The latest that one of 100 clicks shows", max(waits), "frames", 2, baseline=counts)
+    yield Figure(
+        "The latest that one of 100 clicks shows", max(waits), "frames", 2, baseline=counts
+    )
     ours = statistics.median(tab.python("costs"))
-    theirs = statistics.median(until(lambda: json.loads((opponent.folder / "ticks.json").read_text() or "[]")))
+    theirs = statistics.median(
+        until(lambda: json.loads((opponent.folder / "ticks.json").read_text() or "[]"))
+    )
     both = f"{ours:.2f} ms against {theirs:.2f} ms"
     yield Figure("A tick", ours / theirs, "of CPython's", at_most=2.5, baseline=both)
 
@@ -115,7 +124,7 @@ def crowd_of_visitors(tab, host):
     frozen = "app._stack.top.runner._driver._duel._duel.session.peer.pause.total_seconds"
     files = {url for url in tab.requests if "/browser/" in url or url.endswith("/play")}
     before, began = tab.python(frozen), time.perf_counter()
-    size = int(host.run(sys.executable, "-c", DOWNLOAD, str(VISITORS), *files))
+    size = int(host.run("nice", "-n", "19", sys.executable, "-c", DOWNLOAD, str(VISITORS), *files))
     load = f"{size / 1e6:.0f} MB in {time.perf_counter() - began:.1f} s"
     stalled = 1000 * (tab.python(frozen) - before)
     yield Figure(f"A match's stall during {VISITORS} first visits", stalled, "ms", 0, baseline=load)
@@ -127,20 +136,32 @@ def memory(tab):
             tab.click((640, 700))
             tab.click((100 + tab.tick % 200, 100), "right")
             time.sleep(0.5)
-        tabs = [p for p in psutil.Process().children(recursive=True) if "--type=renderer" in " ".join(p.cmdline())]
+        tabs = [
+            p
+            for p in psutil.Process().children(recursive=True)
+            if "--type=renderer" in " ".join(p.cmdline())
+        ]
         return max(each.memory_info().rss for each in tabs) / 1e6
 
     first, last = megabytes(3600), megabytes(3600 * (1 + MINUTES))
     sizes = f"{first:.0f} MB, then {last:.0f} MB"
-    yield Figure(f"Memory's growth in {MINUTES:g} minutes", 100 * (last / first - 1), "%", 10, baseline=sizes)
+    yield Figure(
+        f"Memory's growth in {MINUTES:g} minutes", 100 * (last / first - 1), "%", 10, baseline=sizes
+    )
 
 
 def frame_rates(tab):
-    tab.python(f"{inspect.getsource(browser_probes.spray)}spray(app)")
+    tab.python(f"{inspect.getsource(browser_probes.add_torpedoes)}add_torpedoes(app, 200)")
     for width, height in ((1280, 720), (1920, 1080)):
         tab.page.set_viewport_size({"width": width, "height": height})
         time.sleep(15)
         frames = tab.python("frames")
         recent = [torpedoes for at, torpedoes in frames if at > frames[-1][0] - 10]
         crowd = f"{statistics.median(recent):.0f} torpedoes"
-        yield Figure(f"At {width} x {height}", len(recent) / 10, "frames a second", at_least=59, baseline=crowd)
+        yield Figure(
+            f"At {width} x {height}",
+            len(recent) / 10,
+            "frames a second",
+            at_least=59,
+            baseline=crowd,
+        )

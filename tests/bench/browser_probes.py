@@ -61,21 +61,25 @@ def count_frames(app, frames, waits):
     app.frame, app.take = counted, taken
 
 
-def spray(app):
-    """Keeps over 200 torpedoes in flight, none of them near the opponent."""
-    from swars.modes.classic.controls import click
+def add_torpedoes(app, count):
+    """To the picture alone: no player may fire fast enough to keep so many in flight."""
+    from dataclasses import replace
 
-    frame = app.frame
+    import numpy as np
 
-    def spraying(is_visible):
-        arena = app._page.arena
-        if sum(len(crowd.places) for crowd in arena.scene.crowds) < 215:
-            for shot in range(3):
-                y = (arena.tick * 7 + shot * 50) % 150 + (0 if (arena.tick + shot) % 2 else 570)
-                app._stack.top.runner.order(click("torpedo", 0 if arena.slot else 1280, y))
-        return frame(is_visible)
+    from swars.scene import Crowd, Look
 
-    app.frame = spraying
+    frame, each = app._stack.frame, np.arange(count)
+    places = np.column_stack((each * 397 % 1280, each * 211 % 720))
+    velocities = np.column_stack((np.cos(each), np.sin(each))) * 8
+
+    def crowded():
+        arena = (page := frame()).arena
+        flown = (places + velocities * arena.tick) % (1280, 720)
+        scene = replace(arena.scene, crowds=(Crowd(Look.TORPEDO, 4, flown, velocities, each % 2),))
+        return replace(page, arena=replace(arena, scene=scene))
+
+    app._stack.frame = crowded
 
 
 if __name__ == "__main__":

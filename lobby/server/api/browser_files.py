@@ -40,6 +40,7 @@ class BrowserFiles:
         self._app = app
         self._client = settings.browser_client
         self._rate = Throttle(FILES_A_MINUTE, 60, "downloads", settings.clock)
+        self._turn = asyncio.Lock()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         content = None
@@ -57,14 +58,15 @@ class BrowserFiles:
         headers, stays_gzipped = _HEADERS, "gzip" in request.headers.get("accept-encoding", "")
         if stays_gzipped:
             headers = headers | {"Content-Encoding": "gzip", "Content-Length": str(len(gzipped))}
-        chunks = _chunks(gzipped if request.method == "GET" else b"", stays_gzipped)
+        chunks = self._chunks(gzipped if request.method == "GET" else b"", stays_gzipped)
         media_type = MEDIA_TYPES[PurePosixPath(request.scope["path"]).suffix]
         return StreamingResponse(chunks, 200, headers, media_type)
 
-
-async def _chunks(gzipped: bytes, stays_gzipped: bool) -> AsyncIterator[bytes]:
-    unzipping = zlib.decompressobj(wbits=31)
-    for start in range(0, len(gzipped), CHUNK_BYTES):
-        chunk = gzipped[start : start + CHUNK_BYTES]
-        yield chunk if stays_gzipped else unzipping.decompress(chunk)
-        await asyncio.sleep(0)  # Matches are relayed on this same loop.
+    async def _chunks(self, gzipped: bytes, stays_gzipped: bool) -> AsyncIterator[bytes]:
+        unzipping = zlib.decompressobj(wbits=31)
+        for start in range(0, len(gzipped), CHUNK_BYTES):
+            # Matches are relayed on this same loop, so all downloads share one chunk a turn.
+            async with self._turn:
+                await asyncio.sleep(0)
+            chunk = gzipped[start : start + CHUNK_BYTES]
+            yield chunk if stays_gzipped else unzipping.decompress(chunk)

@@ -84,24 +84,22 @@ async function start(root, manifest, painter) {
   const app = BrowserApp(JSON.stringify({ ...arrival, sprites: Object.keys(sprites) }));
   const sounds = assets("sounds");
   tell({ kind: "ready", name: app.known_name, sounds }, Object.values(sounds));
-  pulse = new Pulse(app, store, () => python.pyimport("sys").last_exc);
+  pulse = new Pulse(app, () => python.pyimport("sys").last_exc);
   for (const input of early) pulse.take(input);
 }
 
 /** Calls the app whenever something is due: a tick, a frame, an input or an arrival. */
 class Pulse {
   #app;
-  #store;
   #lastError;
   #timer = 0;
   #frameAt = 0;
   #seenAt = 0;
   #failed = false;
 
-  /** @param {App} app @param {Store} store @param {() => unknown} lastError */
-  constructor(app, store, lastError) {
+  /** @param {App} app @param {() => unknown} lastError */
+  constructor(app, lastError) {
     this.#app = app;
-    this.#store = store;
     this.#lastError = lastError;
     requestAnimationFrame(this.#refresh);
     // A hidden tab gets no animation frames, and its screens must still hear from the lobby.
@@ -154,6 +152,5 @@ class Pulse {
       const detail = isPythons ? this.#app.explain(this.#lastError()) : String(error);
       tell({ kind: "trouble", trouble: "failed", detail });
     }
-    this.#store.save();
   }
 }

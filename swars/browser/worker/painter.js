@@ -49,9 +49,11 @@ export class Painter {
     const { picture, field } = this.#background;
     context.drawImage(picture, 0, 0);
     context.save();
-    context.setTransform(field);
+    // In whole pixels, because a soft edge would slow every sprite.
+    const left = Math.round(Math.min(field.e, picture.width - field.e));
+    const top = Math.round(picture.height - field.f);
     context.beginPath();
-    context.rect(0, 0, FIELD_WIDTH, FIELD_HEIGHT);
+    context.rect(left, top, picture.width - 2 * left, picture.height - 2 * top);
     context.clip();
     this.#drawQuads(quads, field);
     context.restore();
@@ -85,19 +87,20 @@ export class Painter {
       const isLight = quads[at + 12] === 0;
       const strength = isLight ? Math.max(red, green, blue) : quads[at + 12];
       if (strength < FAINTEST) continue;
+      const [left, top] = [a * x + c * y + e, b * x + d * y + f];
       if (isLight !== wasLight)
         context.globalCompositeOperation = isLight ? "lighter" : "source-over";
       wasLight = isLight;
       const sprite = this.#sprites.tinted(quads[at + 5], red, green, blue, strength);
+      context.globalAlpha = strength / Math.max(Math.ceil(strength), 1);
       context.setTransform(
         (a * cos + c * sin) * width,
         (b * cos + d * sin) * width,
         (a * sin - c * cos) * height,
         (b * sin - d * cos) * height,
-        a * x + c * y + e,
-        b * x + d * y + f,
+        left,
+        top,
       );
-      context.globalAlpha = strength / Math.max(Math.ceil(strength), 1);
       context.drawImage(sprite, -0.5, -0.5, 1, 1);
     }
   }

@@ -4,6 +4,7 @@
 const VERSION = 1;
 const CHUNKS = "chunks";
 const OPEN_MS = 3000;
+const SAVE_EVERY_MS = 100;
 const TAIL_BYTES = 32;
 /** The lobby keeps those that matter. */
 const NOT_KEPT = "replays";
@@ -48,6 +49,7 @@ export class Store {
       this.#restore(/** @type {[string, number][]} */ (keys), values);
       this.#changes();
       this.#database = database;
+      setInterval(() => this.#save(), SAVE_EVERY_MS);
     } catch {
       this.#onLoss();
     }
@@ -55,10 +57,10 @@ export class Store {
 
   /** @param {() => void} action Run in its turn, once all that has been written is stored. */
   afterSaving(action) {
-    if (this.#waiting.push(action) === 1) queueMicrotask(() => this.save());
+    if (this.#waiting.push(action) === 1) queueMicrotask(() => this.#save());
   }
 
-  save() {
+  #save() {
     if (this.#isWriting) return;
     const [database, actions] = [this.#database, this.#waiting.splice(0)];
     const changes = database ? this.#changes() : [];
@@ -72,7 +74,7 @@ export class Store {
       .then(() => {
         this.#isWriting = false;
         for (const action of actions) action();
-        this.save();
+        if (this.#waiting.length) this.#save();
       });
   }
 
