@@ -31,7 +31,7 @@ def time_ticks(each_second):
 
 
 def count_frames(app, frames, waits):
-    """Notes each frame's time and torpedoes, and in which frame after it each shot is first seen."""
+    """Notes each frame's time and torpedoes, and in which frame after its click a shot is seen."""
     import time
 
     frame, take, clicked = app.frame, app.take, []

@@ -157,7 +157,8 @@ class Tab:
         return self
 
     def press(self, label):
-        self.page.get_by_role("button", name=label).first.click()
+        button = self.page.get_by_role("button", name=label).first
+        button.tap() if self.page.evaluate("navigator.maxTouchPoints") else button.click()
 
     def on(self, title):
         expect(self.page.locator("#heading")).to_have_text(title)

@@ -107,9 +107,8 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_match_case(self, node: ast.match_case) -> ast.AST:
         """A pattern may hold no call, so it stays as it is."""
-        node.guard = node.guard and self.visit(node.guard)
-        node.body = [self.visit(statement) for statement in node.body]
-        return node
+        guard = node.guard and self.visit(node.guard)
+        return ast.match_case(node.pattern, guard, [self.visit(each) for each in node.body])
 
     def _named(self, node: ast.Name | ast.Attribute, name: str) -> ast.expr:
         if name in TYPE_NAMES and isinstance(node.ctx, ast.Load):
