@@ -148,7 +148,8 @@ export interface Manifest {
 export type Input =
   | ["begin", name: string]
   | ["point", x: number, y: number]
-  | ["press" | "release" | "focus" | "notify", string]
+  | ["press" | "release" | "focus", string]
+  | ["notify", text: string, seconds?: number]
   | ["release all"]
   | ["click", key: string, across: number]
   | ["edit", key: string, text: string]

@@ -31,7 +31,7 @@ export class Screen {
     this.view = view;
     Object.assign(document.body.dataset, {
       layout: page.layout,
-      aiming: page.layout === "play" && !page.widgets.length,
+      aiming: view.is_playing,
       touch: view.touch !== null,
       still: view.reduced_motion,
     });

@@ -104,7 +104,7 @@ function listenToButtons(send, screen) {
     event.preventDefault();
     if (input === LEAVE && screen.view?.is_playing && event.timeStamp - warnedAt > SECOND_TAP_MS) {
       warnedAt = event.timeStamp;
-      send("notify", "Tap Leave again to give up the match.");
+      send("notify", "Tap Leave again to give up the match.", SECOND_TAP_MS / 1000);
     } else if (input) {
       send("press", input);
     }

@@ -113,20 +113,24 @@ export class Painter {
     if (isTurned && Math.abs(x - FIELD_WIDTH / 2) < 2) {
       // A caption keeps to the middle of the screen, and so stays above the next.
       place.x = this.#canvas.width / 2 + (x - FIELD_WIDTH / 2) * scale;
-      place.y = this.#canvas.height / 2 + (FIELD_HEIGHT / 2 - y) * scale * 1.6;
+      place.y =
+        this.#canvas.height / 2 +
+        (FIELD_HEIGHT / 2 - y) * scale * (y > FIELD_HEIGHT / 2 ? 1.6 : 0.7);
     }
-    /** @param {number} capital */
-    const font = (capital) => `${capital / CAPITAL}px ${display ? "Display," : ""} ${BODY_FONT}`;
+    const capital = height * scale;
     context.save();
-    context.font = font(height * scale);
+    context.font = `${capital / CAPITAL}px ${display ? "Display," : ""} ${BODY_FONT}`;
     const room = ((isTurned ? FIELD_HEIGHT : FIELD_WIDTH) - 20) * scale;
-    const capital = height * scale * Math.min(room / context.measureText(text).width, 1);
-    context.font = font(capital);
+    const middle = text.indexOf(" ", text.length * 0.45);
+    const isTooLong = context.measureText(text).width > room && middle > 0;
+    const lines = isTooLong ? [text.slice(0, middle), text.slice(middle + 1)] : [text];
     context.textAlign = "center";
     context.fillStyle = `rgb(${tint.slice(0, 3).map((part) => part * 255)})`;
     context.shadowColor = context.fillStyle;
     context.shadowBlur = glow ? capital * 0.3 : 0;
-    context.fillText(text, place.x, place.y + capital / 2);
+    lines.reverse().forEach((line, above) => {
+      context.fillText(line, place.x, place.y + capital * (0.5 - 1.6 * above), room);
+    });
     context.restore();
   }
 }

@@ -86,7 +86,7 @@ def test_tv_shows_a_match_and_then_the_next(swars, rooms, browsers, network, tmp
         until(lambda: tv.tick > 150, "play")
         tv.keep("tv")
         assert [game.status() for game in games] == [0, 0]
-        expect(frame.locator("#heading")).to_contain_text("WINS")
+        expect(frame.locator("#heading")).to_contain_text("wins")
         expect(tv.page.locator("#top-ten")).to_contain_text(names[1])
     tv.assert_clean(room.url)
 

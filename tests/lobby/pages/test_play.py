@@ -45,7 +45,7 @@ def test_the_game_runs_only_its_own_scripts_and_only_its_viewer_can_be_framed(si
 
 def test_what_a_link_holds_stays_text(site):
     hostile = '"><script>'
-    match = site.get("/user/1").json()["matches"][0]["id"]
+    match = site.get("/user/1").json()["recent_matches"][0]["id"]
     for path, name in (("/play", "c"), (f"/matches/{match}", "t")):
         text = site.get(path, params={name: hostile}).text
         assert hostile not in text and "script" in text.partition("<body")[2]
