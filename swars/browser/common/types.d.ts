@@ -161,6 +161,7 @@ export interface Arrival {
   query: Record<string, string>;
   is_viewer: boolean;
   is_reload: boolean;
+  lost_storage: boolean;
 }
 
 export type ToWorker =
@@ -169,7 +170,7 @@ export type ToWorker =
   | { kind: "resize"; width: number; height: number }
   | { kind: "input"; input: Input };
 
-export type Trouble = "download" | "upgraded" | "unsupported" | "failed";
+export type Trouble = "download" | "upgraded" | "unsupported" | "failed" | "other tab";
 
 export type FromWorker =
   | { kind: "progress"; share: number }

@@ -1,6 +1,5 @@
 """A running lobby's game for browsers: there, on its way, or missing for a reason."""
 
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 from threading import Lock, Thread
@@ -11,6 +10,7 @@ from swars.browser.hosting.runtime import fetch_runtime, runtime_folder
 from swars.browser.hosting.site import browser_client
 
 FOLDER = "browser"
+NOT_YET = "Browsers cannot play here yet."
 READY = "Browsers can play now."
 
 
@@ -21,14 +21,13 @@ def prepare(data: Path, programs: Programs, say: Callable[[str], None]) -> Brows
         if runtime_folder(home).is_dir():
             try:
                 return browser_client(home, programs, say)
-            except (NotFetched, FileNotFoundError):
-                say(f"{runtime_folder(home)} is damaged, so it is fetched again.")
-                shutil.rmtree(runtime_folder(home))
+            except NotFetched as why:
+                say(str(why))
         say("Fetching the game for browsers, once. It is about 20 MB.")
         fetch_runtime(home, programs, say)
         return browser_client(home, programs, say)
     except (NotFetched, OSError) as why:
-        raise NotFetched(f"Browsers cannot play here yet. {why} {how_to_fetch(data)}") from why
+        raise NotFetched(f"{NOT_YET} {why} {how_to_fetch(data)}") from why
 
 
 def how_to_fetch(data: Path) -> str:
@@ -48,33 +47,26 @@ class BrowserOffer:
         self._state: BrowserClient | BrowserWait = BrowserWait.MISSING
         self._lock = Lock()
         self._thread: Thread | None = None
-        self._tried: float | None = None
-        """When the runtime's folder had last changed, at the latest attempt."""
+        self._tried = 0
+        """How many bytes the runtime's folder held at the latest attempt to read it."""
 
     def __call__(self) -> BrowserClient | BrowserWait:
-        if self._state is BrowserWait.MISSING and self._changed_at() not in (None, self._tried):
-            self.fetch_in_background()
+        if self._state is BrowserWait.MISSING and self._bytes_here() not in (0, self._tried):
+            self._in_background(self._read)
         return self._state
 
     def load(self) -> None:
         """Blocks for as long as it takes to read, and perhaps compile, what is already here."""
-        if self._changed_at() is not None:
-            self._attempt(lambda: browser_client(self._data / FOLDER, self._programs, self._say))
+        if self._bytes_here():
+            self._attempt(self._read)
 
     def advise(self) -> None:
         if self._state is BrowserWait.MISSING:
-            self._say(f"Browsers cannot play here yet. {how_to_fetch(self._data)}")
+            self._say(f"{NOT_YET} {how_to_fetch(self._data)}")
 
     def fetch_in_background(self) -> None:
-        def fetch() -> None:
-            if self._attempt(lambda: prepare(self._data, self._programs, self._say)):
-                self._say(READY)
-
-        with self._lock:
-            if self._state is BrowserWait.MISSING:
-                self._state = BrowserWait.FETCHING
-                self._thread = Thread(target=fetch, name="browser client", daemon=True)
-                self._thread.start()
+        """Unless it is here already."""
+        self._in_background(lambda: prepare(self._data, self._programs, self._say))
 
     def close(self) -> None:
         self._say = lambda _: None
@@ -82,16 +74,31 @@ class BrowserOffer:
         if self._thread:
             self._thread.join(5)
 
-    def _attempt(self, make: Callable[[], BrowserClient]) -> bool:
+    def _read(self) -> BrowserClient:
+        self._tried = self._bytes_here()
+        return browser_client(self._data / FOLDER, self._programs, self._say)
+
+    def _in_background(self, make: Callable[[], BrowserClient]) -> None:
+        def run() -> None:
+            self._attempt(make)
+            if isinstance(self._state, BrowserClient):
+                self._say(READY)
+
+        with self._lock:
+            if self._state is BrowserWait.MISSING:
+                self._state = BrowserWait.FETCHING
+                self._thread = Thread(target=run, name="browser client", daemon=True)
+                self._thread.start()
+
+    def _attempt(self, make: Callable[[], BrowserClient]) -> None:
         try:
             self._state = make()
-        except (NotFetched, OSError) as why:
-            self._tried, self._state = self._changed_at(), BrowserWait.MISSING
-            self._say(str(why))
-        return isinstance(self._state, BrowserClient)
+        except Exception as why:  # Whatever it is, the lobby goes on without browsers.
+            self._state = BrowserWait.MISSING
+            self._say(str(why) if isinstance(why, NotFetched) else f"{NOT_YET} {why!r}")
 
-    def _changed_at(self) -> float | None:
+    def _bytes_here(self) -> int:
         try:
-            return self._runtime.stat().st_mtime
+            return sum(file.stat().st_size for file in self._runtime.glob("*.gz"))
         except OSError:
-            return None
+            return 0

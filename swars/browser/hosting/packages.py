@@ -46,7 +46,7 @@ def game_files(say: Callable[[str], None]) -> dict[str, bytes]:
                 files |= _plugin_files(package, entry.dist)
             owner = entry.dist.name if entry.dist else package
             modes.setdefault(owner, []).append(f"{entry.name} = {entry.value}\n")
-        except (NotForBrowsers, PackageNotFoundError, OSError) as why:
+        except (NotForBrowsers, PackageNotFoundError, OSError, ValueError) as why:
             say(f"Browsers cannot play the mode {entry.name}: {why}.")
     for owner, lines in modes.items():
         info = f"{canonicalize_name(owner).replace('-', '_')}-0.dist-info"

@@ -4,8 +4,11 @@ import os
 import shutil
 import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
+
+import psutil
 
 from netcode.wire.packing import printable
 
@@ -50,7 +53,11 @@ class Programs:
         """From any thread."""
         with self._lock:
             self._stopped = True
-            if self._running:
+            if self._running and self._running.poll() is None:
+                with suppress(psutil.Error):
+                    # On Windows, npm is a script that starts Node.
+                    for child in psutil.Process(self._running.pid).children(recursive=True):
+                        child.kill()
                 self._running.kill()
 
 

@@ -18,8 +18,15 @@ from swars.browser.hosting.programs import NotFetched, Programs
 
 SOURCE = Path(__file__).parents[1]
 RECIPE = "package.json", "package-lock.json", "recipe"
-PYODIDE = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"
-FILES = *PYODIDE, "pyodide-lock.json", "packages.zip", "ciphers.js"
+RECIPE_FILES = "bundle.js", "ciphers.js", "compile.js", "requirements.txt"
+PYODIDE = (
+    "pyodide.mjs",
+    "pyodide.asm.mjs",
+    "pyodide.asm.wasm",
+    "python_stdlib.zip",
+    "pyodide-lock.json",
+)
+FILES = *PYODIDE, "packages.zip", "ciphers.js"
 WHEELS = "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--only-binary=:all:"
 NOT_NEEDED = "*/tests/*", "*.pyi", "*.pxd", "*.h", "*.a", "numpy/f2py/*", "numpy/_pyinstaller/*"
 WITHOUT_DOCSTRINGS = 2
@@ -27,7 +34,7 @@ WITHOUT_DOCSTRINGS = 2
 
 def runtime_folder(home: Path) -> Path:
     """It exists only once it is whole. Its name changes with the recipe."""
-    parts = [SOURCE / name for name in RECIPE[:2]] + sorted((SOURCE / RECIPE[2]).iterdir())
+    parts = [SOURCE / name for name in RECIPE[:2]] + [SOURCE / RECIPE[2] / n for n in RECIPE_FILES]
     # As text, so that a checkout on Windows finds the folder that was fetched elsewhere.
     recipe = "".join(part.read_text(encoding="utf-8") for part in parts)
     return home / f"runtime-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
@@ -53,7 +60,7 @@ def fetch_runtime(home: Path, programs: Programs, say: Callable[[str], None]) ->
         download = "download", "--require-hashes", "--no-deps", "-r", "recipe/requirements.txt"
         programs.run("pip", [sys.executable, "-m", "pip", *download, *WHEELS, "-d", wheels], work)
         say("3 of 4: compiling them for the browser")
-        for name in FILES[:5]:
+        for name in PYODIDE:
             shutil.copy(work / "node_modules" / "pyodide" / name, runtime)
         programs.run(
             "Node", [programs.find("node"), "recipe/bundle.js", runtime / "ciphers.js"], work
@@ -67,7 +74,7 @@ def fetch_runtime(home: Path, programs: Programs, say: Callable[[str], None]) ->
                 gzip.compress((runtime / name).read_bytes(), mtime=0)
             )
         shutil.rmtree(runtime_folder(home), ignore_errors=True)
-        runtime.replace(runtime_folder(home))
+        shutil.move(runtime, runtime_folder(home))  # It copies, if a virus scanner holds a file.
     for old in set(home.glob("runtime-*")) - {runtime_folder(home)}:
         shutil.rmtree(old, ignore_errors=True)
 

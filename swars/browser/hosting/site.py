@@ -31,7 +31,7 @@ DOWNLOADS = "pyodide.asm.wasm", "python_stdlib.zip", "packages.zip", "game.zip"
 def browser_client(home: Path, programs: Programs, say: Callable[[str], None]) -> BrowserClient:
     """Once the runtime has been fetched. May raise NotFetched or OSError."""
     folder = runtime_folder(home)
-    runtime = {name: (folder / f"{name}.gz").read_bytes() for name in FILES}
+    runtime = {name: _whole(folder / f"{name}.gz") for name in FILES}
     shell = {
         f"{name}/{path.name}": path.read_bytes()
         for name in SCRIPT_FOLDERS
@@ -44,7 +44,7 @@ def browser_client(home: Path, programs: Programs, say: Callable[[str], None]) -
     places = {"runtime": f"browser/{_version(runtime)}/", "game": f"browser/{_version(game)}/"}
     files = {places["runtime"] + name: content for name, content in runtime.items()}
     files |= {places["game"] + name: content for name, content in game.items()}
-    sizes = {path: _size(files[path], path) for path in files if path.endswith(DOWNLOADS)}
+    sizes = {path: len(gzip.decompress(files[path])) for path in files if path.endswith(DOWNLOADS)}
     script, style = (f"{places['game']}page/{name}" for name in ("main.js", "style.css"))
     return BrowserClient(files, script, style, {**places, "sizes": sizes})
 
@@ -53,8 +53,8 @@ def _game_archive(runtime: Path, programs: Programs, say: Callable[[str], None])
     """Gzipped. It is compiled once for each change, or else left for each browser to compile."""
     files = game_files(say)
     kept = runtime / f"game-{_version(files)}.zip.gz"
-    with suppress(OSError):
-        return kept.read_bytes()
+    with suppress(NotFetched):
+        return _whole(kept)
     sources = write_archive(files)
     try:
         with TemporaryDirectory(dir=runtime) as work:
@@ -86,9 +86,11 @@ def _version(files: Mapping[str, bytes]) -> str:
     return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
 
 
-def _size(gzipped: bytes, path: str) -> int:
-    """This also finds a file that was damaged as the folder was copied."""
+def _whole(gzipped: Path) -> bytes:
+    """A folder may have been copied only in part."""
     try:
-        return len(gzip.decompress(gzipped))
+        if gzip.decompress(content := gzipped.read_bytes()):
+            return content
     except (OSError, EOFError, zlib.error):
-        raise NotFetched(f"The copy of {Path(path).name} is damaged.") from None
+        pass
+    raise NotFetched(f"{gzipped} is missing or damaged.")

@@ -2,7 +2,7 @@
 
 import { byId } from "./dom.js";
 
-/** @typedef {import("../common/types.js").Trouble | "second tab" | "other tab"} Stop */
+/** @typedef {import("../common/types.js").Trouble | "second tab"} Stop */
 
 /** @type {Record<Stop, [sentence: string, wayOn: string]>} */
 const STOPS = {
@@ -69,12 +69,16 @@ export function askName(begin, isKnown) {
   byId("with-account").hidden = !isSecureContext; // Plain HTTP takes no password.
 }
 
-/** The login itself is Python's. This only spares a returning visitor the form.
- * @param {string} root @param {string} [name] */
-export function rememberedName(root, name) {
+/**
+ * Reads a note for the next visit, after writing any `value`. The login itself is Python's.
+ * @param {"name" | "lost storage"} what
+ * @param {string} [value]
+ */
+export function note(what, value) {
+  const key = `swars ${what} ${new URL(".", location.href).pathname}`;
   try {
-    if (name !== undefined) localStorage.setItem(`swars name ${root}`, name);
-    return localStorage.getItem(`swars name ${root}`) ?? "";
+    if (value !== undefined) localStorage.setItem(key, value);
+    return localStorage.getItem(key) ?? "";
   } catch {
     return "";
   }

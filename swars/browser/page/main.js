@@ -1,7 +1,7 @@
 // The page: it starts the worker, shows what that sends, and passes input on.
 
 import { byId } from "./dom.js";
-import { askName, rememberedName, showProgress, showReady, stop } from "./front.js";
+import { askName, note, showProgress, showReady, stop } from "./front.js";
 import { listenToControls, listenToKeysAndMouse } from "./input.js";
 import { Screen } from "./screen.js";
 import { SoundPlayer } from "./sound.js";
@@ -12,7 +12,7 @@ import { listenToTouch } from "./touch.js";
 /** @import { FromWorker, Manifest, ToWorker } from "../common/types.js" */
 
 const NO_STORAGE =
-  "This browser stores nothing for this site, so your name and settings last only until the " +
+  "This browser is storing nothing for this site, so your name and settings last only until the " +
   "tab closes, and a reload loses a match. Allow site data to keep them.";
 
 const root = new URL(".", location.href).href;
@@ -46,11 +46,12 @@ function run() {
       case "progress":
         return showProgress(data.share);
       case "ready":
+        if (!isViewer && !byId("warning").textContent) note("lost storage", "");
         sound.load(data.sounds);
         if (data.name) send("begin", "");
         return showReady();
       case "name":
-        return isViewer || rememberedName(root, data.name);
+        return isViewer || note("name", data.name);
       case "view":
         if (!screen.view) takeOver();
         screen.show(data.view);
@@ -62,6 +63,7 @@ function run() {
       case "copy":
         return send("notify", copy(data.text) ? "Copied." : `Copy this: ${data.text}`);
       case "no storage":
+        note("lost storage", "yes");
         byId("warning").textContent = NO_STORAGE;
         return;
       case "outdated":
@@ -84,7 +86,7 @@ function run() {
   addEventListener("beforeunload", (event) => screen.view?.is_playing && event.preventDefault());
   // A page that comes back from the browser's history has missed whatever other tabs did.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
-  askName((name) => send("begin", name), !!(query.guest || rememberedName(root)));
+  askName((name) => send("begin", name), !!(query.guest || note("name")));
   claimTab(() => halt("other tab")).then(() => post({ kind: "open", arrival: arrival() }));
 }
 
@@ -104,6 +106,7 @@ function arrival() {
     query,
     is_viewer: isViewer,
     is_reload: visit?.type === "reload",
+    lost_storage: !!note("lost storage"),
   };
 }
 

@@ -50,6 +50,10 @@ function listenToField(send, screen) {
     send("release", "left_click");
   };
 
+  // A thumb that comes in from the edge would otherwise be the gesture for Back.
+  field.addEventListener("touchstart", (event) => {
+    if (screen.view?.is_playing && event.cancelable) event.preventDefault();
+  });
   field.addEventListener("pointerdown", (event) => {
     if (event.pointerType !== "touch") return;
     event.preventDefault(); // Or it would come again, as a mouse's click.

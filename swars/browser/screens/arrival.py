@@ -42,6 +42,10 @@ class Errand:
     is_wanted: bool = False
     """Whether the visitor has just entered for it, so that it needs no further click."""
 
+    @property
+    def has_code(self) -> bool:
+        return bool(self.challenge or self.tournament)
+
     @classmethod
     def of(cls, query: Mapping[str, str], is_reload: bool) -> Self:
         guest, mode, challenge, code = (query.get(k, "") for k in ("guest", "mode", "c", "t"))
@@ -59,7 +63,8 @@ def lobby_screen(stack: Stack, errand: Errand | None = None, name: str = "") -> 
         return _VisitorForm(stack, replace(errand, is_wanted=True), name)
     if name and name.lower() != login.username.lower():
         stack.notify(f"You are still logged in here, as {login.username}.", NOTICE_SECONDS)
-    elif errand.guest and login.guest:  # The same link again. A guest has no rating to lose.
+    elif errand.guest and login.guest and not errand.has_code:
+        # The same link to the queue again. A guest has no rating to lose.
         errand = replace(errand, is_wanted=True)
     return _PageHub(stack, login, errand)
 
@@ -104,7 +109,9 @@ class _PageHub(OnlineScreen):
     def update(self) -> None:
         super().update()
         if interrupted := self._interrupted:
-            self._interrupted = self._errand = None
+            self._interrupted = None
+            # A code is followed once that match is out of the way.
+            self._errand = self._errand if self._errand and self._errand.has_code else None
             if isinstance(interrupted, ReadyToPlay):
                 self._join(interrupted.code)
             else:

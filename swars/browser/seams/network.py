@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from math import inf
 from urllib.parse import urlencode
 
 from lobby.client.access import LobbySocket, Unreachable
@@ -14,13 +15,17 @@ from lobby.messages.live import WATCH_PATH
 from netcode.links.link import LinkError
 from netcode.links.relay_binding import RelayBinding
 from netcode.links.relay_gateway import GatewaySocket
-from swars.browser.seams.system import run_aside, scheduler
+from netcode.wire.packing import pack
+from swars.browser.seams.system import clock, run_aside, scheduler
 from swars.browser.shell import lent_shell
 from swars.client.match.request import Request
 from swars.client.online.context import TicketLinks
 from swars.client.online.relay_advice import relay_trouble
 
 NO_GATEWAY = "This lobby has no relay that a browser can reach. Tell its host."
+PROBE = pack(("idle", {}))
+"""Of a kind that a lobby skips."""
+PROBE_SECONDS = 5.0
 _shell = lent_shell()
 
 
@@ -47,7 +52,7 @@ class Client(LobbyCalls):
 
 class _PageAccess(BackgroundAccess):
     def open_socket(self) -> LobbySocket:
-        return _PageSocket(self.lobby, "/socket")
+        return _PlayersPageSocket(self.lobby, "/socket")
 
     def open_viewer_socket(self, query: dict[str, str]) -> LobbySocket:
         return _PageSocket(self.lobby, f"{WATCH_PATH}?{urlencode(query)}")
@@ -76,6 +81,21 @@ class _PageSocket(LobbySocket):
 
     def close(self) -> None:
         self._socket.close()
+
+
+class _PlayersPageSocket(_PageSocket):
+    """A page cannot ping. Sending anything at all finds out a connection that has been dropped."""
+
+    _probe_at = inf
+
+    def send(self, data: bytes) -> None:
+        self._probe_at = clock() + PROBE_SECONDS
+        super().send(data)
+
+    def receive(self) -> bytes | None:
+        if clock() >= self._probe_at:
+            self.send(PROBE)
+        return super().receive()
 
 
 class _PageGateway(GatewaySocket):

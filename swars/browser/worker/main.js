@@ -72,13 +72,16 @@ async function start(root, manifest, painter) {
   };
   const sprites = assets("sprites");
   const painterIsReady = painter.load(sprites, `${root}${manifest.game}`);
-  const store = new Store(python.FS, HOME, () => tell({ kind: "no storage" }));
+  const store = new Store(python.FS, HOME, {
+    lost: () => tell({ kind: "no storage" }),
+    superseded: () => tell({ kind: "trouble", trouble: "other tab", detail: "" }),
+  });
   const network = new Network(root, store, () => pulse?.hear());
   lendShell(python, ciphers, network, painter);
   python.pyimport("swars.browser.seams").install();
   const { BrowserApp } = python.pyimport("swars.browser.app");
   const arrival = await opening;
-  if (!arrival.is_viewer) await store.open(`swars ${new URL(root).pathname}`);
+  if (!arrival.is_viewer) await store.open(`swars ${new URL(root).pathname}`, arrival.lost_storage);
   await painterIsReady;
   /** @type {App} */
   const app = BrowserApp(JSON.stringify({ ...arrival, sprites: Object.keys(sprites) }));

@@ -7,6 +7,7 @@ import { tell } from "./loading.js";
 
 const OPEN_MS = 10_000;
 const STALL_MS = 2000;
+const SLEEP_MS = 10_000;
 const MAX_EARLY = 2;
 const MAX_UNSENT_BYTES = 16 * 1024;
 const NO_ANSWER = "it does not answer";
@@ -24,6 +25,12 @@ export class Network {
     this.#origin = new URL(root).origin;
     this.#store = store;
     this.#onNews = onNews;
+    self.addEventListener("online", () => this.#doubtSockets());
+    let awakeAt = Date.now();
+    setInterval(() => {
+      if (Date.now() - awakeAt > SLEEP_MS) this.#doubtSockets();
+      awakeAt = Date.now();
+    }, 1000);
   }
 
   /** @param {string} target @param {boolean} lossy Whether a late message is better dropped. */

@@ -3,7 +3,10 @@
 
 const VERSION = 1;
 const CHUNKS = "chunks";
-const OPEN_MS = 3000;
+/** Its one record names the worker that opened the database last. No other may write. */
+const OWNER = "owner";
+const OPEN_MS = 15_000;
+const WRITE_MS = 3000;
 const SAVE_EVERY_MS = 100;
 const TAIL_BYTES = 32;
 /** The lobby keeps those that matter. */
@@ -12,11 +15,16 @@ const JOURNALS = "journals/";
 
 /** @typedef {{ ino: number, size: number, mtime: Date }} Stamp */
 /** @typedef {Stamp & { tail: string }} Stored */
+/** @typedef {(chunks: IDBObjectStore) => void} Change */
+
+class Superseded extends Error {}
 
 export class Store {
   #files;
   #home;
-  #onLoss;
+  #events;
+  #name = "";
+  #id = Math.random();
   /** @type {IDBDatabase | undefined} */
   #database;
   /** @type {Map<string, Stored>} */
@@ -28,30 +36,37 @@ export class Store {
   /**
    * @param {import("./loading.js").Python["FS"]} files
    * @param {string} home
-   * @param {() => void} onLoss Called if nothing can be stored, from then on.
+   * @param {{ lost(): void, superseded(): void }} events After `lost`, nothing is stored. After
+   *   `superseded`, nothing is sent either.
    */
-  constructor(files, home, onLoss) {
+  constructor(files, home, events) {
     this.#files = files;
     this.#home = home;
-    this.#onLoss = onLoss;
+    this.#events = events;
   }
 
-  /** Brings back what was stored. Without this, files last only as long as the worker.
-   * @param {string} name */
-  async open(name) {
+  /**
+   * Brings back what was stored. Without this, files last only as long as the worker.
+   * @param {string} name
+   * @param {boolean} wasLost At the last visit. A journal that has fallen behind what was signed
+   *   is worse than none.
+   */
+  async open(name, wasLost) {
+    this.#name = name;
     try {
-      const opening = indexedDB.open(name, VERSION);
-      opening.onupgradeneeded = () => opening.result.createObjectStore(CHUNKS);
-      const late = new Promise((_, reject) => setTimeout(reject, OPEN_MS));
-      const database = await Promise.race([done(opening), late.then(() => opening.result)]);
-      const chunks = database.transaction(CHUNKS).objectStore(CHUNKS);
-      const [keys, values] = await Promise.all([done(chunks.getAllKeys()), done(chunks.getAll())]);
+      const database = await within(OPEN_MS, connect(name));
+      const taking = database.transaction([CHUNKS, OWNER], "readwrite");
+      const chunks = taking.objectStore(CHUNKS);
+      taking.objectStore(OWNER).put(this.#id, OWNER);
+      if (wasLost) chunks.delete(IDBKeyRange.bound([JOURNALS], [`${JOURNALS}\uffff`]));
+      const reading = Promise.all([done(chunks.getAllKeys()), done(chunks.getAll())]);
+      const [keys, values] = await within(OPEN_MS, reading);
       this.#restore(/** @type {[string, number][]} */ (keys), values);
       this.#changes();
       this.#database = database;
       setInterval(() => this.#save(), SAVE_EVERY_MS);
     } catch {
-      this.#onLoss();
+      this.#events.lost();
     }
   }
 
@@ -60,31 +75,50 @@ export class Store {
     if (this.#waiting.push(action) === 1) queueMicrotask(() => this.#save());
   }
 
-  #save() {
+  async #save() {
     if (this.#isWriting) return;
     const [database, actions] = [this.#database, this.#waiting.splice(0)];
     const changes = database ? this.#changes() : [];
-    if (!database || !changes.length) {
-      for (const action of actions) action();
-      return;
+    if (database && changes.length) {
+      this.#isWriting = true;
+      try {
+        await this.#write(database, changes).catch(() => this.#writeAfresh());
+      } catch (error) {
+        if (error instanceof Superseded) return this.#events.superseded();
+        this.#database = undefined;
+        this.#events.lost();
+      }
+      this.#isWriting = false;
     }
-    this.#isWriting = true;
-    write(database, changes)
-      .catch(() => this.#giveUp(database))
-      .then(() => {
-        this.#isWriting = false;
-        for (const action of actions) action();
-        if (this.#waiting.length) this.#save();
-      });
+    for (const action of actions) action();
+    if (this.#waiting.length) this.#save();
   }
 
-  /** A journal that falls behind what was signed is worse than none.
-   * @param {IDBDatabase} database */
-  async #giveUp(database) {
-    this.#database = undefined;
-    this.#onLoss();
-    const journals = IDBKeyRange.bound([JOURNALS], [`${JOURNALS}\uffff`]);
-    await write(database, [(chunks) => chunks.delete(journals)]).catch(() => {});
+  /** A phone may close the connection while the tab is in the background. */
+  async #writeAfresh() {
+    this.#database?.close();
+    this.#database = await within(WRITE_MS, connect(this.#name));
+    this.#stored.clear();
+    await this.#write(this.#database, [(chunks) => chunks.clear(), ...this.#changes()]);
+  }
+
+  /** All or nothing. It outlasts the tab, though perhaps not a power cut.
+   * @param {IDBDatabase} database @param {Change[]} changes */
+  #write(database, changes) {
+    const written = new Promise((resolve, reject) => {
+      const writing = database.transaction([CHUNKS, OWNER], "readwrite", { durability: "relaxed" });
+      const owner = writing.objectStore(OWNER).get(OWNER);
+      owner.onsuccess = () => {
+        // There is none if the visitor has cleared the site's data.
+        if ((owner.result ?? this.#id) === this.#id) return;
+        reject(new Superseded());
+        writing.abort();
+      };
+      for (const change of changes) change(writing.objectStore(CHUNKS));
+      writing.oncomplete = resolve;
+      writing.onabort = reject;
+    });
+    return within(WRITE_MS, written);
   }
 
   /** @param {[string, number][]} keys @param {Uint8Array[]} values */
@@ -103,7 +137,7 @@ export class Store {
 
   /** Since it was last asked. */
   #changes() {
-    /** @type {((chunks: IDBObjectStore) => void)[]} */
+    /** @type {Change[]} */
     const changes = [];
     const present = new Map(this.#walk(""));
     for (const path of this.#stored.keys()) {
@@ -165,14 +199,19 @@ function done(request) {
   });
 }
 
-/** All or nothing. It outlasts the tab, though perhaps not a power cut.
- * @param {IDBDatabase} database @param {((chunks: IDBObjectStore) => void)[]} changes */
-function write(database, changes) {
+/** @param {string} name */
+function connect(name) {
+  const opening = indexedDB.open(name, VERSION);
+  opening.onupgradeneeded = () => {
+    for (const part of [CHUNKS, OWNER]) opening.result.createObjectStore(part);
+  };
+  return done(opening);
+}
+
+/** @type {<T>(milliseconds: number, awaited: Promise<T>) => Promise<T>} */
+function within(milliseconds, awaited) {
   return new Promise((resolve, reject) => {
-    const writing = database.transaction(CHUNKS, "readwrite", { durability: "relaxed" });
-    for (const change of changes) change(writing.objectStore(CHUNKS));
-    writing.oncomplete = resolve;
-    writing.onabort = reject;
-    writing.commit();
+    const deadline = setTimeout(reject, milliseconds);
+    awaited.then(resolve, reject).finally(() => clearTimeout(deadline));
   });
 }

@@ -48,7 +48,8 @@ def test_another_site_can_neither_frame_the_game_nor_commit_its_login(rooms, bro
     code = bob.page.get_by_text("Code: ").inner_text().removeprefix("Code: ")
     ada.on("ONLINE")
     elsewhere = f"http://{room.host.address}:8080/"
-    trap = f'<iframe src="{room.url}/play"></iframe><a href="{room.url}/play?c={code}">Cats</a>'
+    play = f"{room.url}/play"
+    trap = f'<iframe src="{play}"></iframe><a href="{play}?guest=Ada&c={code}">Cats</a>'
     ada.context.route(elsewhere, lambda route: route.fulfill(content_type="text/html", body=trap))
     ada.open(elsewhere)
     assert ada.page.frames[1].url.startswith("chrome-error:")
@@ -66,7 +67,7 @@ def test_a_browser_that_stores_nothing_says_so_and_plays(rooms, browsers, networ
     tab.page.on(
         "worker", lambda w: w.evaluate(f"void Object.defineProperty(self, 'indexedDB', {refuse})")
     )
-    tab.open(queued_guest(room, "Ada")).shows("This browser stores nothing for this site")
+    tab.open(queued_guest(room, "Ada")).shows("This browser is storing nothing for this site")
     browsers(network.host()).open(queued_guest(room, "Bob"))
     tab.playing().assert_clean(room.url)
 
@@ -114,3 +115,40 @@ def test_with_no_node_the_lobby_runs_and_takes_a_copied_runtime(
     (tmp_path / "stick" / "browser").rename(room.data / "browser")
     tab.enter("Ada").shows("You are Ada, a guest.")
     room.program.says("Browsers will start a few seconds later")
+
+
+@pytest.mark.long
+def test_storage_that_fails_in_a_match_never_leaves_a_journal_that_lags(rooms, browsers, network):
+    room = rooms()
+    ada, bob = (browsers(network.host()).open(queued_guest(room, n)) for n in ("Ada", "Bob"))
+    ada.page.on("dialog", lambda dialog: dialog.accept())
+    fail = """(times) => {
+        const { transaction } = IDBDatabase.prototype;
+        IDBDatabase.prototype.transaction = function (...all) {
+            if (times-- > 0) throw new DOMException("closed", "InvalidStateError");
+            return transaction.apply(this, all);
+        };
+    }"""
+    ada.playing().page.workers[-1].evaluate(fail, 1)
+    before = ada.playing(after=ada.tick + 60).tick
+    ada.page.reload()
+    ada.playing(after=before + 60)
+
+    ada.page.workers[-1].evaluate(fail, 10**9)
+    ada.shows("This browser is storing nothing")
+    ada.playing(after=ada.tick + 60).page.reload()
+    ada.shows("You are Ada, a guest.")
+    assert bob.report["reason"] == "timeout"
+
+
+@pytest.mark.long
+def test_a_tab_that_missed_being_taken_over_stops_before_it_sends(rooms, browsers, network):
+    room, first = rooms(), browsers(network.host())
+    first.page.add_init_script("BroadcastChannel = class { postMessage() {} }")
+    first.open(queued_guest(room, "Ada"))
+    bob = browsers(network.host()).open(queued_guest(room, "Bob"))
+    first.playing()
+    second = Tab(first.context).open(f"{room.url}/play")
+    first.shows("You are now playing in another tab.")
+    second.playing(after=bob.tick + 120)
+    assert bob.snapshot("it.phase.name") == "PLAYING"

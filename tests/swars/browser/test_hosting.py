@@ -65,13 +65,18 @@ def test_a_program_ends_with_the_lobby(tmp_path):
 
 
 @pytest.mark.e2e
-def test_with_no_internet_a_damaged_copy_is_named_and_nothing_half_made_is_left(tmp_path, runtime):
+def test_with_no_internet_a_damaged_copy_is_named_and_used_once_it_is_whole(tmp_path, runtime):
     give_runtime(tmp_path, runtime)
-    wasm = next(tmp_path.rglob("*.wasm.gz"))
-    wasm.write_bytes(wasm.read_bytes()[:1000])
+    whole = (script := next(tmp_path.rglob("ciphers.js.gz"))).read_bytes()
+    script.write_bytes(whole[:1000])
     with pytest.raises(NotFetched, match=r"npm failed: .* With Node.js and the internet, run"):
         prepare(tmp_path, Programs(), (said := []).append)
-    assert "is damaged" in said[0] and list((tmp_path / "browser").iterdir()) == []
+    assert said[0] == f"{script} is missing or damaged."
+    assert list((tmp_path / "browser").iterdir()) == [script.parent]
+    (offer := BrowserOffer(tmp_path, said.append)).load()
+    assert offer() is BrowserWait.MISSING
+    script.write_bytes(whole)
+    until(lambda: not isinstance(offer(), BrowserWait), "the copy to be noticed")
 
 
 @pytest.mark.e2e
