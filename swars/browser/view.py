@@ -19,7 +19,6 @@ class PageView:
     hud: Hud | None
     touch: TouchScheme | None
     is_playing: bool
-    """Whether closing the page would leave a match."""
     full_screen: bool
     reduced_motion: bool
     edits_taken: int

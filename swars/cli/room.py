@@ -37,6 +37,8 @@ def room_options(
             with database.write() as connection:
                 code = invite_codes.issue(connection, ROOM_CODE_USES, 1, settings.clock())
             print(f"code: {code}\nIt lets in {ROOM_CODE_USES} players, for a day.")
+        if link.startswith("http:") and not settings.guests:
+            print("A browser that logs in is sent on to https://, and warns about the certificate.")
         print(f'Others here find "{title}" under Play, Online. Ctrl+C stops it.')
         once_shown()
 

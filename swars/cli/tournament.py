@@ -74,10 +74,12 @@ def create(
         if page := office.page_of(made.code):
             print(f"page: {page}")
         if website := office.table(made.code).website:
+            print(f"browser: {website}/t/{made.code}")
             print(f"projector: {website}/t/{made.code}/screen")
     print(f"{made.plan.name}. {made.kind}: {made.plan.terms}.")
     print(f"Players join with: swars --tournament {made.code}")
-    print(f"Start it with: swars tournament start {made.code}")
+    where = f' --data "{data}"' if data else " --database URL" if database else ""
+    print(f"Start it with: swars tournament start {made.code}{where}")
 
 
 @app.command()

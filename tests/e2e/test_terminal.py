@@ -112,7 +112,7 @@ def test_the_menus_work_by_mouse_and_by_keyboard(terminal, network):
     screen.hover(*screen.shows("Settings"))
     screen.matches(r"▸ +Settings")
     screen.keys("Enter")
-    screen.click_on("What opponents see")
+    screen.click_on("Away from a lobby")
     screen.type("Quiq ")
     screen.paste("漢\n[i]")
     screen.shows("Quiq 漢[i]")

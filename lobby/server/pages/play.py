@@ -1,9 +1,12 @@
 """The two pages in which the game itself runs: to play, and in a frame to watch."""
 
+from urllib.parse import urlencode
+
 from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
 from lobby.server.browser_client import BrowserClient, BrowserWait
+from lobby.server.pages.joining import invitation_for
 from lobby.server.pages.rendering import Renderer
 from lobby.server.settings import LobbySettings
 
@@ -16,9 +19,21 @@ _POLICY = (
 def add_game_pages(site: APIRouter, settings: LobbySettings, show: Renderer) -> None:
     def page(request: Request, is_viewer: bool) -> Response:
         client = settings.browser_client()
-        if isinstance(client, BrowserClient):
-            errand = {k: v for k, v in request.query_params.items() if k in ("mode", "c", "t")}
-            shown = show.page("play", client=client, is_viewer=is_viewer, errand=errand)
+        for_accounts = _secure_address(request, settings)
+        if (
+            isinstance(client, BrowserClient)
+            and for_accounts
+            and not (settings.guests or is_viewer)
+        ):
+            shown = show.page("accounts_only", for_accounts=for_accounts)
+        elif isinstance(client, BrowserClient):
+            shown = show.page(
+                "play",
+                client=client,
+                is_viewer=is_viewer,
+                errand=_errand(request),
+                for_accounts=for_accounts,
+            )
         else:
             shown = show.page("no_browser", 503, is_fetching=client is BrowserWait.FETCHING)
             shown.headers["Refresh"] = "3" if client is BrowserWait.FETCHING else "15"
@@ -34,3 +49,15 @@ def add_game_pages(site: APIRouter, settings: LobbySettings, show: Renderer) -> 
     @site.get("/viewer")
     def viewer(request: Request) -> Response:
         return page(request, is_viewer=True)
+
+
+def _errand(request: Request) -> dict[str, str]:
+    return {key: value for key, value in request.query_params.items() if key in ("mode", "c", "t")}
+
+
+def _secure_address(request: Request, settings: LobbySettings) -> str:
+    """Of this very page, for a visitor on the plain port, which takes no password."""
+    is_plain = request.scope["scheme"] == "http" and settings.browser_url.startswith("http:")
+    if not (is_plain and (invitation := invitation_for(request, settings)) and invitation.secure):
+        return ""
+    return f"{invitation.url()}/play?{urlencode(_errand(request))}".removesuffix("?")

@@ -6,8 +6,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import jinja2
+import segno
 from fastapi import Request
 from fastapi.responses import HTMLResponse, Response
+from markupsafe import Markup
 
 from lobby.server.boards.names import is_stand_in
 from lobby.server.browser_client import BrowserWait
@@ -55,6 +57,7 @@ class Renderer:
         self._templates.filters.update(
             lettering=lettering,
             emblem=emblem,
+            qr_code=_qr_code,
             date=_date,
             duration=_duration,
             minutes=_minutes,
@@ -98,6 +101,11 @@ def root_of(request: Request) -> str:
     """The way from any address up to the front page. To a browser, %2F divides nothing."""
     escaped = request.scope["raw_path"].lower().count(b"%2f")
     return "../" * (request.scope["path"].count("/") - escaped - 1) or "./"
+
+
+def _qr_code(link: str) -> Markup:
+    """It holds only the code's squares, and none of the link's text."""
+    return Markup(segno.make_qr(link).svg_inline(border=3, light="#fff", omitsize=True))
 
 
 def _date(seconds: float, with_time: bool = False) -> str:

@@ -50,7 +50,7 @@ class TournamentPages:
             invitation=invitation,
             link=invitation
             and invitation.link_to(Destination(Attraction.TOURNAMENT, summary.code)),
-            website=website and website.removeprefix("http://"),
+            website=website,
             version=self._version,
             root=root_of(request),
         )

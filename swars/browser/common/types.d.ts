@@ -69,6 +69,7 @@ export interface Page {
   notice: string;
   tone: Tone;
   busy: boolean;
+  is_awaited: boolean;
   focus: string | null;
   key: string;
 }

@@ -26,7 +26,7 @@ export function hudOf({ players, shared_gauges, clock, match_point, connection }
         `div.connection.${connection.quality}`,
         {},
         element("span", {}, connection.text),
-        pips(connection.bars),
+        pips(connection.bars, "Signal"),
       ),
   ];
 }
@@ -69,7 +69,7 @@ function player({ side, name, score, mine, progress, rating }) {
         element("span.name", {}, name),
         rating && element("small", {}, rating),
       ),
-      progress && pips(progress),
+      progress && pips(progress, `${name}'s points`),
     ),
   );
 }
@@ -82,13 +82,17 @@ function gauges(all, corner) {
       `div.gauge.${sideClass(gauge.side)}`,
       {},
       element("span.name", {}, gauge.name),
-      gauge.pips ? pips(gauge.pips) : element("span", {}, gauge.figures),
+      gauge.pips ? pips(gauge.pips, gauge.name) : element("span", {}, gauge.figures),
     );
   return element(`div.gauges.${corner}`, { "data-of": corner }, ...all.map(line));
 }
 
-/** @param {view.Pips} pips */
-function pips({ lit, total }) {
+/** @param {view.Pips} pips @param {string} what */
+function pips({ lit, total }, what) {
   const marks = Array.from({ length: total }, (_, number) => element(number < lit ? "i.lit" : "i"));
-  return element("span.pips", { role: "img", "aria-label": `${lit} of ${total}` }, ...marks);
+  return element(
+    "span.pips",
+    { role: "img", "aria-label": `${what}: ${lit} of ${total}` },
+    ...marks,
+  );
 }

@@ -83,7 +83,9 @@ function run() {
   listenToKeysAndMouse(send, screen);
   listenToControls(send, screen);
   listenToTouch(send, screen);
-  addEventListener("beforeunload", (event) => screen.view?.is_playing && event.preventDefault());
+  addEventListener("beforeunload", (event) => {
+    if (screen.view?.is_playing || screen.view?.page.is_awaited) event.preventDefault();
+  });
   // A page that comes back from the browser's history has missed whatever other tabs did.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
   askName((name) => send("begin", name), !!(query.guest || note("name")));

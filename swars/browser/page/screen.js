@@ -7,6 +7,8 @@ import { widgetOf } from "./widgets.js";
 
 /** @import { Page, PageView } from "../common/types.js" */
 
+const URGENT = "[role=alert], .row";
+
 export class Screen {
   /** @type {PageView | undefined} */
   view;
@@ -36,7 +38,15 @@ export class Screen {
       still: view.reduced_motion,
     });
     patch(byId("hud"), hud ? hudOf(hud) : []);
+    const earlier = new Set(byId("page").querySelectorAll(`.widgets, ${URGENT}`));
     patch(byId("page"), [...bodyOf(page), hintsFor(view)]);
+    // On a small screen, an error or a challenge may arrive below what can be seen.
+    for (const urgent of byId("page").querySelectorAll(URGENT)) {
+      const widgets = urgent.closest(".widgets");
+      if (widgets && earlier.has(widgets) && !earlier.has(urgent) && window === top) {
+        urgent.scrollIntoView({ block: "nearest" });
+      }
+    }
     patch(byId("thumbs"), view.touch ? touchButtonsOf(view.touch) : []);
     say("notice", page.notice);
     say("spoken", spoken(view));
@@ -84,7 +94,11 @@ export class Screen {
 
 /** @param {Page} page */
 function bodyOf(page) {
-  const widgets = element("form.widgets", { "data-of": page.key }, ...page.widgets.map(widgetOf));
+  const widgets = element(
+    "form.widgets",
+    { "data-of": page.key, "aria-live": "polite", "aria-relevant": "additions" },
+    ...page.widgets.map(widgetOf),
+  );
   if (page.layout === "play") return [page.banner && bannerOf(page.banner), widgets];
   const heading = element("h1", { id: "heading" }, page.title);
   if (page.layout === "title") {

@@ -45,6 +45,7 @@ function listenToField(send, screen) {
   const thumbs = new Map();
   /** @param {PointerEvent} event */
   const tap = (event) => {
+    if (screen.view?.page.layout !== "play") return;
     send("point", ...inField(event));
     send("press", "left_click");
     send("release", "left_click");

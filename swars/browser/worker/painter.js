@@ -117,7 +117,8 @@ export class Painter {
         this.#canvas.height / 2 +
         (FIELD_HEIGHT / 2 - y) * scale * (y > FIELD_HEIGHT / 2 ? 1.6 : 0.7);
     }
-    const capital = height * scale;
+    const shorterSide = Math.min(this.#canvas.width, this.#canvas.height);
+    const capital = Math.max(height * scale, isTurned ? shorterSide / 42 : 0);
     context.save();
     context.font = `${capital / CAPITAL}px ${display ? "Display," : ""} ${BODY_FONT}`;
     const room = ((isTurned ? FIELD_HEIGHT : FIELD_WIDTH) - 20) * scale;

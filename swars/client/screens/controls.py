@@ -54,7 +54,9 @@ class _ListeningScreen(Screen):
             Text(self._bindings.spoken(self._control), Tone.GOOD),
         )
         hints = (Hint(("escape",), "Cancel"),)
-        return Page(PageLayout.PANEL, self._control.label.upper(), widgets, hints, busy=True)
+        cancel = [Button("cancel", "Cancel", self.back)] * self.stack.profile.by_touch
+        title = self._control.label.upper()
+        return Page(PageLayout.PANEL, title, (*widgets, *cancel), hints, busy=True)
 
     def press(self, name: str) -> bool:
         if name in BACK_KEYS:

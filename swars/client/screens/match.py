@@ -126,7 +126,8 @@ class MatchScreen(Screen):
         arena = replace(arena, ratings=snapshot.ratings)
         if snapshot.outcome and not self._leaving:
             ended = replace(arena, match_point=False, net=None)
-            return self._result(match, snapshot.outcome, ended)
+            is_awaited = snapshot.continues and match.slot is not None
+            return replace(self._result(match, snapshot.outcome, ended), is_awaited=is_awaited)
         hints = (
             *(control_hints(bindings) if match.slot is not None else ()),
             *([Hint((PAUSE_KEY,), "Pause")] if self._local else []),

@@ -14,7 +14,7 @@ class SettingsScreen(Screen):
     def __init__(self, stack: Stack) -> None:
         super().__init__(stack)
         name = stack.profile.settings.name
-        self._name = TextInput("name", "My name", name, "What opponents see", MAX_NAME)
+        self._name = TextInput("name", "My name", name, "Away from a lobby", MAX_NAME)
 
     def page(self) -> Page:
         profile = self.stack.profile

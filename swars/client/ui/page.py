@@ -198,6 +198,8 @@ class Page:
     A screen sets it only to tell its own pages apart. The stack adds the screen's name.
     """
     boot_lines: tuple[BootLine, ...] = ()
+    is_awaited: bool = False
+    """Whether somebody counts on this player for another match, as in a series."""
 
     def rows(self) -> list[list[Focusable]]:
         """The controls that can take the focus, as they are laid out."""

@@ -204,3 +204,32 @@ def test_an_evening_alone_by_keyboard_with_every_mode(rooms, browsers, network):
     choose("Settings")
     tab.shows("60%")
     tab.assert_clean(room.url)
+
+
+@pytest.mark.long
+def test_a_low_phone_keeps_its_bindings_sees_a_challenge_and_is_asked_before_leaving_a_series(
+    swars, rooms, browsers, network, tmp_path
+):
+    room = rooms()
+    ada = browsers(network.host(), (844, 300), **PHONE).open(f"{room.url}/play").enter("Ada")
+    for label in ("Back", "Controls", "Fire"):
+        ada.press(label)
+    ada.on("FIRE")
+    ada.page.touchscreen.tap(20, 150)
+    ada.press("Cancel")
+    ada.shows("Left click / Space")
+    for label in ("Back", "Online"):
+        ada.press(label)
+    bob = Member(swars, room, "Bob", tmp_path, network.host(), guest=True)
+    assert bob.signing_up.status() == 0
+    terms = "--best-of", 3, "--score-to", 1
+    bob.run("--challenge", "Ada", *terms, "--autopilot", "hard", "--ui", "none")
+    expect(ada.page.get_by_role("button", name="Accept")).to_be_in_viewport(ratio=0.9)
+    ada.keep("challenged")
+    ada.press("Accept")
+    asked = []
+    ada.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    ada.shows("The next match of the series")
+    ada.page.evaluate("location.reload()")
+    ada.shows("wins the series")
+    assert asked == ["beforeunload"]

@@ -63,3 +63,12 @@ def test_the_site_offers_the_game_only_once_it_is_there_or_on_its_way(site, stat
         assert ('href="./play"' in site.get("/").text) == has_button
         tv = site.get("/tv")
         assert ("<iframe" in tv.text, "refresh" not in tv.headers) == (has_button, has_button)
+
+
+@pytest.mark.parametrize("guests", [True, False])
+def test_the_plain_port_sends_accounts_on_to_the_secure_address(lobbies, tmp_path, guests):
+    room = {"invitations": ("https://10.0.0.2:8470",), "browser_url": "http://10.0.0.2:8472"}
+    lobby = lobbies(tmp_path / "l.sqlite", browser_client=lambda: CLIENT, guests=guests, **room)
+    text = lobby.http.get("/play?t=123456").text
+    assert 'href="https://10.0.0.2:8470/play?t=123456"' in text
+    assert ("main.js" in text) == guests

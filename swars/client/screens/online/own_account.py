@@ -88,17 +88,14 @@ class LogoutScreen(LobbyForm):
             return self.panel("LOG OUT", [Text("Telling the lobby...", Tone.DIM)], busy=True)
         if self.problem:
             return self.panel("LOG OUT", complaint(self.problem))
+        may_keep = self._visit.lobby.takes_passwords
         warning = (
             f"A guest cannot log in again. If you log out, you lose the name {self._visit.name} "
-            "and your matches. A password keeps both."
+            f"and your matches.{' A password keeps both.' * may_keep}"
         )
-        actions = [
-            Button(
-                "keep", "Choose a password", self._keep, enabled=self._visit.lobby.takes_passwords
-            ),
-            Button("logout", "Log out anyway", self._log_out),
-        ]
-        return self.panel("LOG OUT", [Text(warning)], actions)
+        keep = [Button("keep", "Choose a password", self._keep)] * may_keep
+        actions = [*keep, Button("logout", "Log out anyway", self._log_out)]
+        return self.panel("LOG OUT", [Text(warning)], actions, "keep" if may_keep else "back")
 
     def back(self) -> None:
         if not self.sending:

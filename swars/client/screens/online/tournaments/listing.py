@@ -15,6 +15,7 @@ from swars.client.ui.screen import Screen
 from swars.client.ui.stack import Stack
 
 ROWS = 6
+NOT_IN_CLEAR = "To make one, use the lobby's https:// address, or ask its host."
 
 
 class TournamentListScreen(Screen):
@@ -37,12 +38,21 @@ class TournamentListScreen(Screen):
             for t in shown
         ]
         if not shown:
-            none = "No tournament is listed. Make the first."
+            none = (
+                "No tournament is listed." + " Make the first." * self._visit.lobby.takes_passwords
+            )
             widgets.append(empty_list(self._listed.answer, none))
         widgets += [*turner, *complaint(self._listed.problem)]
+        if not (may_create := self._visit.lobby.takes_passwords):
+            widgets.append(Text(NOT_IN_CLEAR, Tone.DIM))
         actions = [
             Button("code", "Join by code", partial(self._push, TournamentCodeScreen)),
-            Button("create", "New tournament", partial(self._push, NewTournamentScreen)),
+            Button(
+                "create",
+                "New tournament",
+                partial(self._push, NewTournamentScreen),
+                enabled=may_create,
+            ),
         ]
         return self.panel("TOURNAMENTS", widgets, actions, busy=self._listed.answer is None)
 
