@@ -23,7 +23,7 @@ WHITE_ON_BLACK = "\x1b[38;5;231;48;5;16m{}\x1b[0m"
 
 
 def room_options(
-    title: str, database: "Database", settings: "LobbySettings", once_shown: Callable[[], None]
+    title: str, database: "Database", settings: "LobbySettings", fetch: Callable[[str], None]
 ) -> "RoomOptions":
     from lobby.server.accounts import invite_codes
     from lobby.server.hosting.options import RoomOptions
@@ -32,7 +32,7 @@ def room_options(
     title = printable(title, MAX_TITLE) or printable(f"Lobby at {computer}", MAX_TITLE)
 
     def show_link(link: str) -> None:
-        _print_qr_code(link)
+        print(qr_code := _qr_code(link), end="")
         if settings.signup is SignUp.INVITE:
             with database.write() as connection:
                 code = invite_codes.issue(connection, ROOM_CODE_USES, 1, settings.clock())
@@ -40,7 +40,7 @@ def room_options(
         if link.startswith("http:") and not settings.guests:
             print("A browser that logs in is sent on to https://, and warns about the certificate.")
         print(f'Others here find "{title}" under Play, Online. Ctrl+C stops it.')
-        once_shown()
+        fetch(f"{qr_code}The lobby is at {link}.")  # Its progress scrolls the first code away.
 
     return RoomOptions(title, show_link)
 
@@ -56,11 +56,11 @@ def end_with_input() -> None:
     threading.Thread(target=wait, name="input", daemon=True).start()
 
 
-def _print_qr_code(link: str) -> None:
+def _qr_code(link: str) -> str:
     rows = qr_rows(link)
     try:
         "".join(rows).encode(sys.stdout.encoding)
     except UnicodeEncodeError:
-        return
+        return ""
     coloured = sys.stdout.isatty() and os.name == "posix" and not os.environ.get("NO_COLOR")
-    print("\n".join(WHITE_ON_BLACK.format(row) if coloured else row for row in rows))
+    return "".join(f"{WHITE_ON_BLACK.format(row) if coloured else row}\n" for row in rows)

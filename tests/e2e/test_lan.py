@@ -60,6 +60,7 @@ def test_each_link_alone_plays_on_one_computer_with_no_network(swars, network, l
 
 @pytest.mark.alone
 @pytest.mark.timeout(400)
+@pytest.mark.long
 def test_fifteen_rooms_make_fifteen_matches_on_a_network_and_in_a_folder(swars, network, tmp_path):
     hosts = network.host(), network.host()
     for where in ((), ("--link", "folder", "--folder", tmp_path)):

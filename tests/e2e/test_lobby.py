@@ -72,6 +72,7 @@ def test_a_lobby_killed_while_players_queue_play_and_report_counts_the_match_onc
     assert lobby.program.status() == 0
 
 
+@pytest.mark.long
 def test_a_match_counts_though_the_lobbys_address_changed_in_the_middle(swars, tmp_path):
     options = "--allow-bots", "--score-to", 1
     lobby = Hosted(swars, tmp_path / "data", *options)
@@ -87,6 +88,7 @@ def test_a_match_counts_though_the_lobbys_address_changed_in_the_middle(swars, t
     assert (board(bob), saved_reports(ada), saved_reports(bob)) == (ADA_WON, [], [])
 
 
+@pytest.mark.long
 def test_a_no_show_is_passed_over_and_a_killed_program_forfeits(swars, tmp_path):
     lobby = Hosted(swars, tmp_path / "data", "--allow-bots", "--stall-limit", 3)
     ada, bob = members(swars, lobby, tmp_path)
@@ -106,6 +108,7 @@ def test_a_no_show_is_passed_over_and_a_killed_program_forfeits(swars, tmp_path)
     assert board(ada) == ADA_WON
 
 
+@pytest.mark.long
 def test_a_private_room_is_unrated_and_a_solo_score_is_counted(swars, tmp_path):
     strict = Hosted(swars, tmp_path / "strict")
     ada, bob = members(swars, strict, tmp_path)
@@ -147,6 +150,7 @@ def test_a_certificate_that_is_not_the_invitations_gets_no_password(swars, netwo
     assert register(f"{address}/#sha256={pin}").status() == 0
 
 
+@pytest.mark.long
 def test_the_hosts_commands_and_the_move_to_postgres(swars, tmp_path, postgres):
     def host(*args, status=0):
         program = swars("lobby", *args)
@@ -230,6 +234,7 @@ def test_two_nodes_survive_each_others_death_and_the_databases(swars, tmp_path, 
     assert "Traceback" not in doomed.program.output
 
 
+@pytest.mark.long
 def test_a_frozen_lobby_is_waited_for_and_a_killed_one_leaves_no_process(swars, tmp_path):
     lobby = Hosted(swars, tmp_path / "data", "--allow-bots")
     (ada,) = members(swars, lobby, tmp_path, ["Ada"])
@@ -255,6 +260,7 @@ def test_a_frozen_lobby_is_waited_for_and_a_killed_one_leaves_no_process(swars, 
     until(lambda: all(map(has_ended, children)), "the lobby's children to end")
 
 
+@pytest.mark.long
 def test_honest_players_who_lose_every_link_finish_through_the_referee(swars, network, tmp_path):
     options = "--allow-bots", "--score-to", 5, "--stall-limit", 10
     lobby = Hosted(swars, tmp_path / "data", *options, host=network.host())
@@ -269,6 +275,7 @@ def test_honest_players_who_lose_every_link_finish_through_the_referee(swars, ne
     assert board(ada) == ADA_WON
 
 
+@pytest.mark.long
 def test_a_hosts_own_certificate_carries_the_largest_replay_and_many_sockets(swars, tmp_path):
     with closing(Database(tmp_path / "other.sqlite")) as other:
         other.migrate()

@@ -95,6 +95,7 @@ def test_an_opponent_who_lacks_the_mode_is_told_which(swars, with_plug_in):
     assert "match started" not in first.output + second.output
 
 
+@pytest.mark.long
 def test_the_example_plug_in_has_a_tournament(swars, with_plug_in, tmp_path):
     def equipped(*args, env=None, **options):
         return swars(*args, env=with_plug_in | (env or {}), **options)

@@ -98,6 +98,7 @@ def test_behind_nginx_and_a_prefix_a_player_on_a_proxy_meets_one_on_ipv6(swars, 
     see_a_relayed_win(start_match(ada, bob))
 
 
+@pytest.mark.long
 def test_when_a_separate_relay_is_down_host_and_players_are_told_so(swars, network, tmp_path):
     server, relay = network.host(ipv6=True), f"{network.host().address}:9000"
     lobby = Hosted(swars, tmp_path / "data", *QUICK, "--relay", relay, host=server, bind="::")

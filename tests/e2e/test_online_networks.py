@@ -74,6 +74,7 @@ def test_a_match_is_relayed_where_nothing_direct_works(
         assert [link for link, count in arrivals.items() if count] == ["relay"]
 
 
+@pytest.mark.long
 def test_a_relayed_match_outlasts_a_restart_of_the_relay_and_new_addresses(
     swars, network, tmp_path
 ):

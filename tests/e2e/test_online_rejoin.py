@@ -33,6 +33,7 @@ def test_each_player_in_turn_is_killed_and_rejoins_and_the_match_counts(swars, t
     assert not list(tmp_path.glob("*/journals/*.journal"))
 
 
+@pytest.mark.long
 def test_opening_the_menu_after_a_crash_leads_straight_back(swars, tmp_path, display):
     lobby = Hosted(swars, tmp_path / "data", "--allow-bots", "--stall-limit", 15)
     ada, bob = (Member(swars, lobby, name, tmp_path) for name in ("Ada", "Bob"))

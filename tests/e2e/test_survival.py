@@ -72,6 +72,7 @@ def test_a_match_resumes_at_a_changed_address(swars, network, link):
     finish(*programs)
 
 
+@pytest.mark.long
 def test_after_a_long_outage_both_say_so_and_both_replays_open(swars, network):
     hosts = network.host(), network.host()
     programs = playing(swars, hosts)

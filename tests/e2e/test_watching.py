@@ -34,6 +34,7 @@ def ending(program):
     return [program.report[name] for name in ("state_hash", "ticks", "score", "reason")]
 
 
+@pytest.mark.long
 def test_a_follower_on_another_node_sees_a_series_through_its_restart(swars, tmp_path, postgres):
     shared = "--guests", "--database", postgres.new_database()
     here = Hosted(swars, tmp_path / "here", *shared)

@@ -9,6 +9,7 @@ from tests.tournaments.event import Event
 pytestmark = pytest.mark.e2e
 
 
+@pytest.mark.long
 def test_a_round_robin_outlasts_its_lobby_and_the_host_corrects_it(swars, tmp_path):
     data = tmp_path / "data"
     lobby = Hosted(swars, data, "--guests")

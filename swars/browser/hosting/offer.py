@@ -64,9 +64,9 @@ class BrowserOffer:
         if self._state is BrowserWait.MISSING:
             self._say(f"{NOT_YET} {how_to_fetch(self._data)}")
 
-    def fetch_in_background(self) -> None:
-        """Unless it is here already."""
-        self._in_background(lambda: prepare(self._data, self._programs, self._say))
+    def fetch_in_background(self, last_words: str = "") -> None:
+        """Unless it is here already. `last_words` follow all that it has to say."""
+        self._in_background(lambda: prepare(self._data, self._programs, self._say), last_words)
 
     def close(self) -> None:
         self._say = lambda _: None
@@ -78,11 +78,13 @@ class BrowserOffer:
         self._tried = self._bytes_here()
         return browser_client(self._data / FOLDER, self._programs, self._say)
 
-    def _in_background(self, make: Callable[[], BrowserClient]) -> None:
+    def _in_background(self, make: Callable[[], BrowserClient], last_words: str = "") -> None:
         def run() -> None:
             self._attempt(make)
             if isinstance(self._state, BrowserClient):
                 self._say(READY)
+            if last_words:
+                self._say(last_words)
 
         with self._lock:
             if self._state is BrowserWait.MISSING:

@@ -37,6 +37,7 @@ function run() {
     worker.terminate();
     screen.clear();
     stop(why, detail);
+    if (isViewer && why === "upgraded") location.reload(); // Nobody attends a projector.
   };
 
   worker.onerror = (event) => halt(event.message ? "failed" : "download", event.message);

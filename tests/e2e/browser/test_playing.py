@@ -47,6 +47,7 @@ def test_a_visitor_plays_a_window_twice_and_watches_the_replay(
         check = swars("replay", replay, "--verify")
         assert check.status() == 0 and f'"{report["state_hash"]}"' in check.output
 
+    ada.page.set_viewport_size({"width": 640, "height": 600})
     ada.open(f"{room.url}/matches")
     expect(ada.page.locator(".results tr")).to_have_count(2)
     ada.page.locator(".results .between a").last.click()

@@ -72,6 +72,7 @@ def test_a_browser_that_stores_nothing_says_so_and_plays(rooms, browsers, networ
     tab.playing().assert_clean(room.url)
 
 
+@pytest.mark.long
 def test_a_lobby_that_gains_a_plug_in_under_an_open_tab_has_it_reload_and_play_that(
     swars, rooms, browsers, network, tmp_path
 ):

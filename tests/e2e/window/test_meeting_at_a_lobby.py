@@ -104,6 +104,7 @@ def test_one_hosts_a_second_finds_her_and_a_third_watches(swars, display, termin
     ada.on("PLAYERS")
 
 
+@pytest.mark.long
 def test_in_a_terminal_against_a_window(swars, display, terminal, invitation):
     bob, ada = terminal(*MENU), open_window(swars, display, 0)
     enter(ada, invitation, "Ada")

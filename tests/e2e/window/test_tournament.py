@@ -10,6 +10,7 @@ from tests.support.hosting import Hosted, Member
 pytestmark = pytest.mark.e2e
 
 
+@pytest.mark.long
 def test_a_game_takes_over_from_practice_and_leads_to_the_podium(
     swars, display, terminal, tmp_path
 ):

@@ -43,6 +43,7 @@ def kill(shooter, target_side, score):
     shooter.until(lambda shown: shown["score"] == score, f"the score {score}")
 
 
+@pytest.mark.long
 def test_a_whole_duel_to_ten_kills(pair):
     first, second = pair()
     assert first.display.xdotool("getwindowname", first.id).startswith("SWARS")

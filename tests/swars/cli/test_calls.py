@@ -62,8 +62,9 @@ def test_the_report_is_written_even_when_no_match_begins(swars):
 
 def test_help_and_a_headless_match_import_neither_arcade_nor_a_server():
     script = (
-        "import sys, json, swars.cli, swars.cli.commentary; print(json.dumps(list(sys.modules)))"
+        "import sys, json, swars.cli, swars.cli.commentary, swars.client.lan.driver;"
+        "print(json.dumps(list(sys.modules)))"
     )
     modules = json.loads(subprocess.check_output([sys.executable, "-c", script]))
-    assert "swars.client.lan.driver" in modules
+    assert "zmq" in modules
     assert not {"arcade", "pyglet", "textual", "fastapi", "sqlalchemy"} & set(modules)
