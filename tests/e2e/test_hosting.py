@@ -57,7 +57,7 @@ def test_one_command_and_a_room_is_in_by_the_menu_and_by_a_browser(network, term
     guest = terminal(host=laptop)
     link = f"http://{desk.address}:8472"
     host.shows(f"The lobby is at {link}.")  # After the fetch for browsers, which fails here.
-    assert "Browsers cannot play here yet." in host.text
+    assert "fetch-browser" in "".join(host.text.split())
 
     open_play(guest)
     guest.click_on("Online")

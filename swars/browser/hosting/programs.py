@@ -13,7 +13,7 @@ import psutil
 from netcode.wire.packing import printable
 
 NO_NODE = "Node.js 18 or later is needed, with npm. Install it from nodejs.org."
-MAX_QUOTED = 300
+MAX_QUOTED = 160
 
 
 class NotFetched(Exception):
@@ -64,4 +64,4 @@ class Programs:
 def _gist(complaint: str) -> str:
     lines = complaint.splitlines()
     errors = [line for line in lines if "error" in line.lower()] or lines
-    return printable(" ".join(errors[:4]), MAX_QUOTED).rstrip(".") + "."
+    return printable(" ".join(errors[:2]), MAX_QUOTED).rstrip(".") + "."
