@@ -186,10 +186,11 @@ class Tab:
 
     @property
     def ships(self):
-        """Mine and the opponent's, each None while it is dead."""
+        """Mine and the opponent's, each None while it is dead or no match is on."""
         return self.python(
             "arena = app._page.arena\n"
-            "at = {b.side == arena.slot: b.place for b in arena.scene.bodies if b.look == 'ship'}\n"
+            "bodies = arena.scene.bodies if arena else ()\n"
+            "at = {b.side == arena.slot: b.place for b in bodies if b.look == 'ship'}\n"
             "at.get(True), at.get(False)"
         )
 
