@@ -18,6 +18,7 @@ import { Store } from "./store.js";
  */
 
 const HOME = "/home/swars";
+const FRAMES_SHARE = 0.33;
 const HIDDEN_FRAME_MS = 200;
 
 /** @type {(arrival: Arrival) => void} */
@@ -98,6 +99,7 @@ class Pulse {
   #timer = 0;
   #frameAt = 0;
   #seenAt = 0;
+  #hasNews = false;
   #failed = false;
 
   /** @param {App} app @param {() => unknown} lastError */
@@ -117,8 +119,12 @@ class Pulse {
     this.#run(() => this.#app.take(JSON.stringify(input)));
   }
 
+  /** A slow device may find many arrivals waiting, and one pump serves them all. */
   hear() {
-    this.#pump(true);
+    if (this.#hasNews) return;
+    this.#hasNews = true;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#pump(), 0);
   }
 
   #refresh = () => {
@@ -129,18 +135,22 @@ class Pulse {
 
   /** @param {boolean} isVisible */
   #frame(isVisible) {
-    this.#pump(false);
+    this.#pump();
     this.#run(() => {
-      this.#frameAt = performance.now() + 1000 * this.#app.frame(isVisible);
+      const began = performance.now();
+      const wanted = 1000 * this.#app.frame(isVisible);
+      // Where frames are slow, they must leave time for the match and its storage.
+      this.#frameAt = began + Math.max(wanted, (performance.now() - began) / FRAMES_SHARE);
     });
   }
 
-  /** @param {boolean} hasNews */
-  #pump(hasNews) {
+  #pump() {
+    const hasNews = this.#hasNews;
+    this.#hasNews = false;
     this.#run(() => {
       clearTimeout(this.#timer);
       const wait = Math.ceil(1000 * this.#app.pump(hasNews));
-      this.#timer = setTimeout(() => this.#pump(false), wait);
+      this.#timer = setTimeout(() => this.#pump(), wait);
     });
   }
 

@@ -3,7 +3,7 @@
 
 const VERSION = 1;
 const CHUNKS = "chunks";
-/** Its one record names the worker that opened the database last. No other may write. */
+/** Under this key, the worker that opened the database last. Each earlier one is a key itself. */
 const OWNER = "owner";
 const OPEN_MS = 15_000;
 const WRITE_MS = 3000;
@@ -57,7 +57,10 @@ export class Store {
       const database = await within(OPEN_MS, connect(name));
       const taking = database.transaction([CHUNKS, OWNER], "readwrite");
       const chunks = taking.objectStore(CHUNKS);
-      taking.objectStore(OWNER).put(this.#id, OWNER);
+      const owners = taking.objectStore(OWNER);
+      const former = await within(OPEN_MS, done(owners.get(OWNER)));
+      if (former !== undefined) owners.put(true, former);
+      owners.put(this.#id, OWNER);
       if (wasLost) chunks.delete(IDBKeyRange.bound([JOURNALS], [`${JOURNALS}\uffff`]));
       const reading = Promise.all([done(chunks.getAllKeys()), done(chunks.getAll())]);
       const [keys, values] = await within(OPEN_MS, reading);
@@ -107,16 +110,14 @@ export class Store {
   #write(database, changes) {
     const written = new Promise((resolve, reject) => {
       const writing = database.transaction([CHUNKS, OWNER], "readwrite", { durability: "relaxed" });
-      const owner = writing.objectStore(OWNER).get(OWNER);
-      owner.onsuccess = () => {
-        // There is none if the visitor has cleared the site's data.
-        if ((owner.result ?? this.#id) === this.#id) return;
-        reject(new Superseded());
-        writing.abort();
-      };
+      // This fails, and undoes the rest, for a former owner. Asking first would cost a round trip.
+      writing.objectStore(OWNER).add(true, this.#id);
+      writing.objectStore(OWNER).delete(this.#id);
       for (const change of changes) change(writing.objectStore(CHUNKS));
       writing.oncomplete = resolve;
-      writing.onabort = reject;
+      writing.onabort = () =>
+        reject(writing.error?.name === "ConstraintError" ? new Superseded() : writing.error);
+      writing.commit();
     });
     return within(WRITE_MS, written);
   }
