@@ -14,7 +14,7 @@ from lobby.messages import Refusal
 from lobby.server.api.limits import limited_address
 from lobby.server.api.throttle import Throttle
 from lobby.server.browser_client import FILES_PATH, BrowserClient
-from lobby.server.pages.rendering import HEADERS
+from lobby.server.pages.rendering import BY_HASH
 from lobby.server.settings import LobbySettings
 
 FILES_A_MINUTE = 10_000
@@ -25,11 +25,10 @@ MEDIA_TYPES = {
     **{".css": "text/css", ".json": "application/json", ".wasm": "application/wasm"},
     **{".png": "image/png", ".woff": "font/woff", ".zip": "application/zip"},
 }
-_HEADERS = HEADERS | {
+_HEADERS = BY_HASH | {
     # A worker goes by the policy of its own script.
     "Content-Security-Policy": "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; "
     "connect-src 'self'; font-src 'self'; frame-ancestors 'none'",
-    "Cache-Control": "max-age=31536000, immutable",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Vary": "Accept-Encoding",
 }

@@ -33,7 +33,7 @@ def game_files(say: Callable[[str], None]) -> dict[str, bytes]:
         name: path.read_bytes()
         for package in (*OURS, *LIBRARIES)
         for name, path in _files_of(package)
-        if name.endswith(".py") and not name.startswith(NOT_IN_A_PAGE)
+        if name.endswith(".py")
     }
     for folder in ASSET_FOLDERS:
         found = _files_in(ASSETS / folder, f"swars/assets/{folder}")
@@ -89,14 +89,13 @@ def _files_of(package: str) -> Iterator[tuple[str, Path]]:
 
 def _files_in(folder: Path, name: str) -> Iterator[tuple[str, Path]]:
     for path in folder.iterdir():
-        if (
-            path.is_dir()
-            and _is_importable((path.name,))
-            and f"{name}/{path.name}/" not in NOT_IN_A_PAGE
-        ):
-            yield from _files_in(path, f"{name}/{path.name}")
-        elif path.is_file() and _is_importable((path.name,)):
-            yield f"{name}/{path.name}", path
+        inner = f"{name}/{path.name}"
+        if not _is_importable((path.name,)) or f"{inner}/" in NOT_IN_A_PAGE:
+            continue
+        if path.is_dir():
+            yield from _files_in(path, inner)
+        elif path.is_file():
+            yield inner, path
 
 
 def _is_importable(parts: tuple[str, ...]) -> bool:

@@ -17,7 +17,8 @@ from swars.browser.hosting.archives import write_archive
 from swars.browser.hosting.programs import NotFetched, Programs
 
 SOURCE = Path(__file__).parents[1]
-RECIPE = "package.json", "package-lock.json", "recipe"
+NPM_FILES = "package.json", "package-lock.json"
+RECIPE = "recipe"
 RECIPE_FILES = "bundle.js", "ciphers.js", "compile.js", "requirements.txt"
 PYODIDE = (
     "pyodide.mjs",
@@ -34,7 +35,7 @@ WITHOUT_DOCSTRINGS = 2
 
 def runtime_folder(home: Path) -> Path:
     """It exists only once it is whole. Its name changes with the recipe."""
-    parts = [SOURCE / name for name in RECIPE[:2]] + [SOURCE / RECIPE[2] / n for n in RECIPE_FILES]
+    parts = [SOURCE / name for name in NPM_FILES] + [SOURCE / RECIPE / n for n in RECIPE_FILES]
     # As text, so that a checkout on Windows finds the folder that was fetched elsewhere.
     recipe = "".join(part.read_text(encoding="utf-8") for part in parts)
     return home / f"runtime-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
@@ -50,8 +51,8 @@ def fetch_runtime(home: Path, programs: Programs, say: Callable[[str], None]) ->
         work = Path(made).resolve()
         runtime, wheels = work / "runtime", work / "wheels"
         runtime.mkdir()
-        shutil.copytree(SOURCE / RECIPE[2], work / RECIPE[2])
-        for name in RECIPE[:2]:
+        shutil.copytree(SOURCE / RECIPE, work / RECIPE)
+        for name in NPM_FILES:
             shutil.copy(SOURCE / name, work)
         say("1 of 4: fetching Pyodide and the ciphers with npm")
         quietly = "--no-audit", "--no-fund", "--fetch-retries=1", "--fetch-timeout=120000"
@@ -81,7 +82,7 @@ def fetch_runtime(home: Path, programs: Programs, say: Callable[[str], None]) ->
 
 def compile_archives(runtime: Path, programs: Programs, level: int, *archives: Path) -> None:
     """In place. May raise NotFetched."""
-    script = SOURCE / "recipe" / "compile.js"
+    script = SOURCE / RECIPE / "compile.js"
     paths = [str(runtime.resolve()), str(level), *(str(each.resolve()) for each in archives)]
     programs.run("Node", [programs.find("node"), script, *paths], runtime)
 
