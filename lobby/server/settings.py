@@ -82,6 +82,11 @@ class LobbySettings:
     browser_client: Callable[[], BrowserClient | BrowserWait] = _no_browser_client
     """Asked for each page and file, so it must not block."""
 
+    @property
+    def has_browser_client(self) -> bool:
+        """Whether browsers can play and watch here, or soon will."""
+        return self.browser_client() is not BrowserWait.MISSING
+
     def __post_init__(self) -> None:
         if self.signup is SignUp.CLOSED:
             object.__setattr__(self, "guests", False)

@@ -4,7 +4,8 @@ A first visit is timed from opening /play?guest=NAME with an empty profile until
 welcomed the player: the median of five. Bytes are those that its network card received, headers
 and all. The match is a real one, signed and refereed, against CPython, and a tick is all that the
 match's driver does for it on either side. Frames are those that the worker drew in ten seconds.
-Memory is that of the tab's process, after the first minute of a match and after the eleventh.
+Memory is that of the tab's process, after the first minute of a match and after the eleventh, and
+each time once the browser has been asked to collect its garbage.
 """
 
 import inspect
@@ -46,7 +47,7 @@ def measure():
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name,
         closing(Network()) as network,
         closing(Programs(folder := Path(name))) as swars,
-        closing(Browsers(folder)) as browsers,
+        closing(Browsers(folder, "--js-flags=--expose-gc")) as browsers,
     ):
         give_runtime(folder / "data", fetched_runtime())
         room = Room(swars, network.host(), folder / "data")
@@ -131,20 +132,24 @@ def crowd_of_visitors(tab, host):
 
 
 def memory(tab):
+    def resident():
+        children = psutil.Process().children(recursive=True)
+        tabs = (each for each in children if "--type=renderer" in " ".join(each.cmdline()))
+        return max(each.memory_info().rss for each in tabs) / 1e6
+
     def megabytes(tick):
         while tab.tick < tick:
             tab.click((640, 700))
             tab.click((100 + tab.tick % 200, 100), "right")
             time.sleep(0.5)
-        tabs = [
-            p
-            for p in psutil.Process().children(recursive=True)
-            if "--type=renderer" in " ".join(p.cmdline())
-        ]
-        return max(each.memory_info().rss for each in tabs) / 1e6
+        with_garbage = resident()
+        for heap in (tab.page.workers[-1], tab.page) * 2:
+            heap.evaluate("gc()")
+            time.sleep(0.5)
+        return resident(), with_garbage
 
-    first, last = megabytes(3600), megabytes(3600 * (1 + MINUTES))
-    sizes = f"{first:.0f} MB, then {last:.0f} MB"
+    (first, _), (last, with_garbage) = megabytes(3600), megabytes(3600 * (1 + MINUTES))
+    sizes = f"{first:.0f} MB, then {last:.0f} MB, or {with_garbage:.0f} MB with the garbage"
     yield Figure(
         f"Memory's growth in {MINUTES:g} minutes", 100 * (last / first - 1), "%", 10, baseline=sizes
     )

@@ -22,7 +22,7 @@ from tests.support.needs import need_programs, until
 from tests.support.programs import SWARS
 
 CACHE = Path(__file__).parents[2] / ".cache"
-PATIENCE_MS = int(os.environ.get("PM", 90_000))
+PATIENCE_MS = 90_000
 SMALL = 640, 360
 """Without a GPU, a browser's cost is in its pixels."""
 FIND_THE_APP = """
@@ -79,8 +79,9 @@ class Room:
 class Browsers:
     """Call it for a tab with an empty profile, on a host of the test network."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
         need_programs("chromium")
+        self._options = options
         self._folder, self._stack, self._running = folder, ExitStack(), {}
         self._playwright = self._stack.enter_context(sync_playwright())
         expect.set_options(timeout=PATIENCE_MS)
@@ -121,7 +122,8 @@ class Browsers:
 
     def launcher(self, host):
         script = self._folder / f"chromium-{host.namespace}"
-        command = shlex.join([*host.prefix, shutil.which("chromium"), "--no-proxy-server"])
+        options = "--no-proxy-server", *self._options
+        command = shlex.join([*host.prefix, shutil.which("chromium"), *options])
         script.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
         script.chmod(0o755)
         return script

@@ -13,7 +13,6 @@ from lobby.messages import API_VERSION, Refusal, Standing
 from lobby.server.api.node import Node
 from lobby.server.boards import profiles, results
 from lobby.server.boards.leaderboard import top
-from lobby.server.browser_client import BrowserWait
 from lobby.server.matchmaking import presence
 
 JSON = "application/json"
@@ -51,7 +50,7 @@ def router(node: Node) -> APIRouter:
             connected, waiting = await database.query(presence.counts, settings.clock())
             said = {"online": connected, "waiting": waiting, "modes": list(settings.offers)}
             said |= {"guests": settings.guests, "signup": settings.signup}
-            if settings.browser_url and settings.browser_client() is not BrowserWait.MISSING:
+            if settings.browser_url and settings.has_browser_client:
                 said["website"] = settings.browser_url
             return json.dumps(said).encode()
 

@@ -12,7 +12,6 @@ from fastapi.responses import HTMLResponse, Response
 from markupsafe import Markup
 
 from lobby.server.boards.names import is_stand_in
-from lobby.server.browser_client import BrowserWait
 from lobby.server.pages.chart import chart
 from lobby.server.pages.joining import argument
 from lobby.server.pages.pixels import emblem, lettering
@@ -34,7 +33,7 @@ class Renderer:
     def __init__(self, settings: LobbySettings) -> None:
         self._style = (_HERE / "site.css").read_bytes()
         self._script = (_HERE / "refresh.js").read_bytes()
-        self._browser_client = settings.browser_client
+        self._settings = settings
         self._templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(_HERE / "templates"),
             autoescape=True,
@@ -69,8 +68,7 @@ class Renderer:
 
     @property
     def has_game(self) -> bool:
-        """Whether browsers can play and watch here, or soon will."""
-        return self._browser_client() is not BrowserWait.MISSING
+        return self._settings.has_browser_client
 
     def page(self, template: str, status: int = 200, **values: object) -> HTMLResponse:
         """It runs no script."""

@@ -8,7 +8,7 @@ from swars.client.screens.local_play import ComputerScreen, SoloScreen
 from swars.client.screens.practice import TutorialScreen
 from swars.client.screens.records import RecordsScreen
 from swars.client.screens.settings import SettingsScreen
-from swars.client.ui.page import Button, Page, PageLayout
+from swars.client.ui.page import Page, PageLayout
 from swars.client.ui.screen import MENU_HINTS, Screen
 from swars.client.ui.stack import Stack
 
@@ -19,18 +19,15 @@ class PageMenuScreen(Screen):
         self._online = online
 
     def page(self) -> Page:
-        def opens(name: str, screen: Callable[[Stack], Screen]) -> Button:
-            return Button(name, name.capitalize(), lambda: self.stack.push(screen(self.stack)))
-
         buttons = (
-            opens("online", self._online),
-            opens("computer", ComputerScreen),
-            opens("solo", SoloScreen),
-            opens("tutorial", TutorialScreen),
-            opens("records", RecordsScreen),
-            opens("settings", SettingsScreen),
-            opens("controls", ControlsScreen),
-            opens("credits", CreditsScreen),
+            self.opener("online", self._online),
+            self.opener("computer", ComputerScreen),
+            self.opener("solo", SoloScreen),
+            self.opener("tutorial", TutorialScreen),
+            self.opener("records", RecordsScreen),
+            self.opener("settings", SettingsScreen),
+            self.opener("controls", ControlsScreen),
+            self.opener("credits", CreditsScreen),
         )
         return Page(PageLayout.TITLE, "A duel in space, for two", buttons, MENU_HINTS[:2])
 

@@ -49,7 +49,14 @@ def _message(title: str, widgets: list[Widget], busy: bool = True) -> Page:
     return Page(PageLayout.PANEL, title, tuple(widgets), busy=busy)
 
 
-class _ReplayLoader(Screen):
+class _Framed(Screen):
+    """A frame has nothing behind it to go back to."""
+
+    def back(self) -> None:
+        pass
+
+
+class _ReplayLoader(_Framed):
     def __init__(self, stack: Stack, match: str, tick: int | None = None) -> None:
         super().__init__(stack)
         self._match, self._tick = match, tick
@@ -77,15 +84,12 @@ class _ReplayLoader(Screen):
         again = Button("again", "Try again", self._fetch)
         return _message("NO REPLAY", [*complaint(self._problem), again], busy=False)
 
-    def back(self) -> None:
-        pass
-
     def _fetch(self) -> None:
         client = account.visitor(self.stack.profile.lobby)
         self._fetching = in_background(partial(client.replay, self._match))
 
 
-class _ReplayFrame(ViewerScreen):
+class _ReplayFrame(_Framed, ViewerScreen):
     """A link's moment is shown standing still."""
 
     def __init__(self, stack: Stack, replay: Replay, link: str, tick: int | None) -> None:
@@ -98,15 +102,12 @@ class _ReplayFrame(ViewerScreen):
         page = super().page()
         return replace(page, hints=page.hints[:-1])
 
-    def back(self) -> None:
-        pass
-
     def _last_button(self) -> Button:
         link = f"{self._link}?t={int(self._position) / TICK_RATE:.2f}"
         return Button("link", "Copy link", lambda: self.stack.copy(link))
 
 
-class _LiveMatchFrame(MatchScreen):
+class _LiveMatchFrame(_Framed, MatchScreen):
     """Nobody is there to press a button. Once there is no more to see, `then` takes its place."""
 
     def __init__(self, stack: Stack, choice: WatchChoice, then: Callable[[], Screen]) -> None:
@@ -127,11 +128,8 @@ class _LiveMatchFrame(MatchScreen):
         words = tuple(widget for widget in page.widgets if not isinstance(widget, Button | Row))
         return replace(page, widgets=words, hints=(), notice=snapshot.notice or "")
 
-    def back(self) -> None:
-        pass
 
-
-class _TournamentChannel(Screen):
+class _TournamentChannel(_Framed):
     """Shows the open game of the best placed players, and then the next."""
 
     def __init__(self, stack: Stack, code: str, seen: frozenset[str] = frozenset()) -> None:
@@ -151,9 +149,6 @@ class _TournamentChannel(Screen):
         if table and table.summary.state == TournamentState.FINISHED:
             return _message("GAME OVER", [Text("The tournament is over.")], busy=False)
         return _message("LIVE", complaint(self._table.problem) or [Text("Waiting for a game.")])
-
-    def back(self) -> None:
-        pass
 
 
 def best_game(table: TournamentTable, seen: frozenset[str]) -> str | None:

@@ -1,7 +1,5 @@
 """The boot sequence and the title."""
 
-from collections.abc import Callable
-
 import swars
 from netcode.game import TICK_RATE
 from swars.client.screens.controls import ControlsScreen
@@ -60,19 +58,16 @@ class TitleScreen(Screen):
             stack.notify(" ".join(problems))
 
     def page(self) -> Page:
-        def opens(name: str, screen: Callable[[Stack], Screen]) -> Button:
-            return Button(name, name.capitalize(), lambda: self.stack.push(screen(self.stack)))
-
         buttons = (
-            opens(
+            self.opener(
                 "play", PlayScreen if self.stack.profile.settings.tutorial_seen else WelcomeScreen
             ),
-            opens("leaderboard", LeaderboardScreen),
-            opens("replays", ReplaysScreen),
-            opens("records", RecordsScreen),
-            opens("settings", SettingsScreen),
-            opens("controls", ControlsScreen),
-            opens("credits", CreditsScreen),
+            self.opener("leaderboard", LeaderboardScreen),
+            self.opener("replays", ReplaysScreen),
+            self.opener("records", RecordsScreen),
+            self.opener("settings", SettingsScreen),
+            self.opener("controls", ControlsScreen),
+            self.opener("credits", CreditsScreen),
             Button("quit", "Quit", self.back),
         )
         hints = *MENU_HINTS[:2], SWITCH_HINT, Hint(LEAVE_INPUTS, "Quit")

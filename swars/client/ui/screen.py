@@ -1,7 +1,7 @@
 """What every screen is built on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from swars.client.match.controls import SWITCH_KEY
 from swars.client.ui.page import Button, Callout, Hint, Page, PageLayout, Row, Widget
@@ -43,6 +43,10 @@ class Screen(ABC):
 
     def close(self) -> None:  # noqa: B027
         """The screen has left the stack."""
+
+    def opener(self, name: str, screen: Callable[[Stack], "Screen"]) -> Button:
+        """A button, labelled with its name, that opens another screen."""
+        return Button(name, name.capitalize(), lambda: self.stack.push(screen(self.stack)))
 
     def panel(
         self,
