@@ -16,10 +16,10 @@ def standings_csv(lines: Sequence[TableLine]) -> str:
     rows.writerow(("rank", "name", "points", "wins", "draws", "losses", "tie_break"))
     for s in lines:
         points, tie_break = f"{s.points:g}", f"{s.tie_break:g}"
-        rows.writerow((s.rank, _as_text(s.name), points, s.wins, s.draws, s.losses, tie_break))
+        rows.writerow((s.rank, as_text(s.name), points, s.wins, s.draws, s.losses, tie_break))
     return text.getvalue()
 
 
-def _as_text(name: str) -> str:
+def as_text(name: str) -> str:
     """A spreadsheet would run `-A1` as a formula, and show `007` as 7."""
     return f"'{name}" if _NOT_TAKEN_AS_TEXT.fullmatch(name) else name

@@ -2,9 +2,10 @@
 
 import typer
 
-from swars.cli import account, lobby, modes, people, tournament
+from swars.cli import account, bot, lobby, modes, people, tournament
 from swars.cli.demo import demo
 from swars.cli.doctor import doctor
+from swars.cli.league import league
 from swars.cli.play import play
 from swars.cli.replay import replay
 from swars.cli.serve import serving_command
@@ -18,6 +19,8 @@ app.callback(invoke_without_command=True)(play)
 app.command()(demo)
 app.command()(replay)
 app.command()(doctor)
+app.add_typer(bot.app, name="bot")
+app.command()(league)
 app.add_typer(modes.app, name="modes")
 account.app.command()(people.block)
 app.add_typer(account.app, name="account")

@@ -11,9 +11,12 @@ from netcode.links.addresses import AddressError, TypedAddress, parse_bind
 from netcode.links.options import parse_peer
 from netcode.wire.endpoints import ALL_LINKS, LinkKind, parse_links
 from netcode.wire.packing import printable
+from swars.bots.pilots import Player, player_named
+from swars.modes.mode import Skill
 
 WHAT, RULES, NETWORK, OUTPUT = "What to play", "Rules", "Network", "Display and files"
 ONLINE = "With --online"
+PLAYERS = f"{', '.join(Skill)}, or a bot's .py file"
 
 
 class Ui(StrEnum):
@@ -68,6 +71,15 @@ def checked_links(text: str | None) -> LinkKind:
         return parse_links(text)
     except ValueError as error:
         raise BadParameter(str(error), param_hint="--link") from None
+
+
+def checked_player(name: str | None, flag: str) -> Player | None:
+    if name is None:
+        return None
+    try:
+        return player_named(name)
+    except ValueError as error:
+        raise BadParameter(str(error), param_hint=flag) from None
 
 
 def checked_name(name: str) -> str:

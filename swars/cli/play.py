@@ -26,11 +26,13 @@ DAY = 24 * 3600
 def play(
     context: typer.Context,
     player: Annotated[int | None, option(WHAT, "A duel on this network.", "1|2")] = None,
-    vs_bot: Annotated[Skill | None, option(WHAT, "Against the computer.")] = None,
+    vs_bot: Annotated[str | None, option(WHAT, f"Against {options.PLAYERS}.", "BOT")] = None,
     solo: Annotated[bool, option(WHAT, "Alone, in a --mode for one.", None, "--solo")] = False,
     online: Annotated[bool, option(WHAT, "Through the lobby.", None, "--online")] = False,
     watch: Annotated[bool, option(WHAT, "Watch, on the LAN or --online.", None, "--watch")] = False,
-    autopilot: Annotated[Skill | None, option(WHAT, "A bot plays my side.")] = None,
+    autopilot: Annotated[
+        str | None, option(WHAT, "A level or a file plays my side.", "BOT")
+    ] = None,
     mode: Annotated[str | None, option(RULES, "One of `swars modes`.", "NAME")] = None,
     level: Annotated[str | None, option(RULES, "A level's name, or a file.", "FILE")] = None,
     score_to: options.ScoreToOption = None,
@@ -72,7 +74,7 @@ def play(
         context.fail("--follow takes a player's name, and --match a match's id.")
     asked = {
         Venue.LAN: player,
-        Venue.BOT: vs_bot,
+        Venue.BOT: vs_bot is not None,
         Venue.SOLO: solo,
         Venue.ONLINE: (online and not at_a_lobby) or challenge or accept or tournament,
         Venue.WATCH: watch or at_a_lobby,
@@ -97,8 +99,8 @@ def play(
         score_to=score_to,
         time_limit=time_limit,
         level=level,
-        opponent=vs_bot or Skill.NORMAL,
-        autopilot=autopilot,
+        opponent=options.checked_player(vs_bot, "--vs-bot") or Skill.NORMAL,
+        autopilot=options.checked_player(autopilot, "--autopilot"),
         challenge=challenge.strip(),
         accept=accept.strip(),
         tournament=tournament.strip(),
@@ -121,6 +123,8 @@ def play(
     if venues:
         request = _with_settings(request)
         _check(request, context)
+    if request.has_a_bot_file:
+        _check_bot_files(request)
     raise typer.Exit(_run(request, not venues, ui, report))
 
 
@@ -160,6 +164,18 @@ def _check(request: Request, context: typer.Context) -> None:
         except RulesError as error:
             print(error, file=sys.stderr)
             raise typer.Exit(2) from None
+
+
+def _check_bot_files(request: Request) -> None:
+    from swars.client.drivers.piloting import check_files_load
+
+    try:
+        if request.venue is Venue.ONLINE and request.mode:
+            request.rules()
+        check_files_load(request.opponent, request.autopilot)
+    except (CannotPlay, RulesError) as error:
+        print(error, file=sys.stderr)
+        raise typer.Exit(2) from None
 
 
 def _run(request: Request, menu: bool, ui: Ui | None, report_path: Path | None) -> int:

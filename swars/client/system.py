@@ -1,4 +1,4 @@
-"""What the client takes from a computer: a clock, threads and locks on files.
+"""What the client takes from a computer: a clock, threads, processes and locks on files.
 
 A browser has none of these, and puts `swars.browser.seams.system` in this module's place.
 """
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 Answer = TypeVar("Answer")
+
+STARTS_PROCESSES = True
 
 
 def clock() -> float:

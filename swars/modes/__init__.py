@@ -2,7 +2,7 @@
 
 from netcode.chance import draw
 from netcode.game import TICK_RATE, Command, Commands, Options, Outcome, Result, Rules, RulesError
-from swars.modes.mode import Board, Bot, Control, Mode, Setup, Skill, checked_integers
+from swars.modes.mode import Board, Bot, Control, Mode, Setup, Skill, checked_integers, plays_expert
 
 __all__ = [
     "TICK_RATE",
@@ -21,4 +21,5 @@ __all__ = [
     "Skill",
     "checked_integers",
     "draw",
+    "plays_expert",
 ]

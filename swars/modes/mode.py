@@ -10,6 +10,7 @@ from netcode.game import Command, Game, Options, Outcome, Result, Rules, RulesEr
 from swars.scene import Scene, View
 
 GameT = TypeVar("GameT", bound=Game[Any])
+Maker = TypeVar("Maker", bound=Callable[..., object])
 Seen = TypeVar("Seen", contravariant=True)
 
 
@@ -18,6 +19,8 @@ class Skill(StrEnum):
     EASY = "easy"
     NORMAL = "normal"
     HARD = "hard"
+    EXPERT = "expert"
+    """Only a bot that is marked with `plays_expert` is asked for it."""
 
 
 class EndReason(StrEnum):
@@ -36,6 +39,12 @@ class Bot(Protocol[Seen]):
 class IdleBot:
     def act(self, state: object) -> Sequence[Command]:
         return ()
+
+
+def plays_expert(maker: Maker) -> Maker:
+    """Marks a mode's `bot` as one that knows the fourth level. Any other plays hard for it."""
+    maker.plays_expert = True  # type: ignore[attr-defined]
+    return maker
 
 
 @dataclass(frozen=True)
@@ -122,6 +131,8 @@ class Mode(Generic[GameT, State]):
         return outcome.results
 
     def new_bot(self, game: GameT, slot: int, skill: Skill, seed: int) -> Bot[State]:
+        if skill is Skill.EXPERT and not getattr(self.bot, "plays_expert", False):
+            skill = Skill.HARD
         return IdleBot() if skill is Skill.IDLE else self.bot(game, slot, skill, seed)
 
 

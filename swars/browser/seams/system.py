@@ -8,6 +8,8 @@ from typing import Self
 from swars.browser.scheduler import Answer, Scheduler
 from swars.browser.shell import lent_shell
 
+STARTS_PROCESSES = False
+
 clock = lent_shell().clock
 scheduler = Scheduler()
 """It stands for the threads of a process, so there is one."""

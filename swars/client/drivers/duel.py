@@ -22,8 +22,10 @@ from netcode.session.machine import Session
 from netcode.session.state import SessionState
 from netcode.transport import Transport
 from netcode.wire.endpoints import Endpoint, LinkKind
+from swars.bots.pilots import Pilot
 from swars.client.drivers.driver import Driver
 from swars.client.drivers.notices import Notices
+from swars.client.drivers.piloting import fault_lines, new_pilot
 from swars.client.drivers.waiting import Wait
 from swars.client.match.report import AbortReason, NetReport, Report
 from swars.client.match.request import Request
@@ -51,6 +53,7 @@ class DuelDriver(Driver):
         self.transport = Transport(session, links, discovery, standing)
         self.recording: MatchRecording | None = None
         self._wait = Wait(session.me.slot + 1, session.me.rules.mode, request.wait)
+        self._autopilot = Pilot()
         self._piloted_tick = 0
         self._report: Report | None = None
         self._endnotes: tuple[str, ...] = ()
@@ -91,6 +94,7 @@ class DuelDriver(Driver):
         self.session.ask_rematch()
 
     def close(self) -> None:
+        self._autopilot.close()
         if self.recording:
             self.recording.close()
         self.transport.close()
@@ -100,7 +104,7 @@ class DuelDriver(Driver):
 
     def new_recording(self, began: MatchBegan, replay: Path) -> MatchRecording:
         peer = began.peer
-        return MatchRecording(self.request, peer.header, peer.slot, peer.timeline.confirmed, replay)
+        return MatchRecording(peer.header, peer.slot, peer.timeline.confirmed, replay)
 
     def _handle(self, event: SessionEvent) -> None:
         match event:
@@ -110,6 +114,9 @@ class DuelDriver(Driver):
                 replay = replay_path(self.request, peer.header, peer.slot, rematch)
                 self.recording = self.new_recording(event, replay)
                 self._report, self._piloted_tick = None, -1
+                self._autopilot = new_pilot(
+                    self.request.autopilot, peer.header, peer.timeline.confirmed.game, peer.slot
+                )
                 if warning := self.recording.take_warning():
                     self.notify(warning)
             case MatchSettled(outcome) if self.recording and (settled := self.session.peer):
@@ -117,7 +124,8 @@ class DuelDriver(Driver):
                 self._report = recording.finish(outcome, self._net_report(settled))
                 self._tally = self._tally.after(recording.mode.results(outcome))
                 self._series = self._series and self._tally
-                why = _explain_abort(settled, recording)
+                why = *_explain_abort(settled, recording), *fault_lines(self._autopilot)
+                self._autopilot.close()
                 self._endnotes = (*why, *filter(None, [recording.problem]))
             case LinksChanged(links):
                 path = _PATHS.get(links, "the network")
@@ -144,9 +152,12 @@ class DuelDriver(Driver):
         timeline, stats = peer.timeline, self.session.stats()
         if timeline.tick > self._piloted_tick and not peer.outcome:
             self._piloted_tick = timeline.tick
-            for command in recording.autopilot(timeline.state):
+            for command in self._autopilot.act(timeline.state, timeline.tick):
                 peer.order(command)
-        view = recording.view(timeline.state, timeline.tick, peer.ticker.ticked_at)
+            if self._autopilot.fault:
+                self.quit()
+        moment = timeline.state, timeline.tick, peer.ticker.ticked_at
+        view = recording.view(*moment, self._autopilot.marks)
         if warning := recording.take_warning():
             self._notices.interrupt(warning)
         net = _net_status(stats) if stats else None

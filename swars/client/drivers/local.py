@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from pathlib import Path
 from typing import Any
 
 from netcode.game import Command
@@ -10,13 +11,19 @@ from netcode.history import History
 from netcode.outbox import Outbox
 from netcode.pacing import Ticker
 from netcode.playback import Playback
+from swars.bots.pilots import Pilot, name_in_a_match
 from swars.client.drivers.driver import Driver
 from swars.client.drivers.notices import Notices
+from swars.client.drivers.piloting import fault_lines, new_pilot
 from swars.client.match.report import Report
 from swars.client.match.request import Request
 from swars.client.match.snapshot import Phase, Rematch, Snapshot
 from swars.client.storage.recording import MatchRecording, replay_path
 from swars.modes.registry import open_game
+
+STALL = 0.5
+"""Seconds without a tick, after which the player is told why."""
+WAITING_FOR_A_BOT = "Waiting for the bot, which is thinking or stopped in a debugger."
 
 
 class LocalDriver(Driver):
@@ -26,8 +33,10 @@ class LocalDriver(Driver):
         self._request = request
         self._rules = header.rules if header else request.rules()
         self._ticker: Ticker | None = None
+        self._ticked_at = 0.0
         self._report: Report | None = None
         self._notices = Notices()
+        self._pilots: list[Pilot] = []
         self._begin(header or self._new_header())
 
     @property
@@ -36,23 +45,32 @@ class LocalDriver(Driver):
 
     def update(self, now: float) -> Snapshot:
         played = self._played
-        ticker = self._ticker = self._ticker or Ticker(now)
+        if self._ticker is None:
+            self._ticker, self._ticked_at = Ticker(now), now
+        ticker = self._ticker
         while ticker.take(now):
-            if not played.outcome and (self._quitting or not self._paused):
+            is_held = self._paused or any(pilot.is_thinking for pilot in self._pilots)
+            if not played.outcome and (self._quitting or not is_held):
                 self._tick()
-        view = self._recording.view(played.state, played.tick, ticker.ticked_at)
+            if self._paused or not is_held:
+                self._ticked_at = ticker.ticked_at
+        marks = [mark for pilot in self._pilots for mark in pilot.marks]
+        view = self._recording.view(played.state, played.tick, self._ticked_at, marks)
         phase = Phase.of_match(played.tick, played.outcome, self._paused)
         if played.outcome is None:
             if warning := self._recording.take_warning():
                 self._notices.interrupt(warning)
-            return Snapshot(phase, view, notice=self._notices.current(now))
+            is_stalled = phase is Phase.PLAYING and ticker.ticked_at - self._ticked_at > STALL
+            notice = WAITING_FOR_A_BOT if is_stalled else self._notices.current(now)
+            return Snapshot(phase, view, notice=notice)
         if self._report is None:
             self._outboxes[0].close_tick(played.latest_claim)
             self._report = self._recording.finish(played.outcome)
+            self._close_pilots()
         return Snapshot(
             phase,
             view,
-            lines=(self._recording.problem,) if self._recording.problem else (),
+            lines=(*self._fault_lines, *filter(None, [self._recording.problem])),
             outcome=played.outcome,
             rematch=Rematch(theirs=True),
             report=self._report,
@@ -76,10 +94,13 @@ class LocalDriver(Driver):
             self._begin(self._new_header())
 
     def close(self) -> None:
+        self._close_pilots()
         self._recording.close()
 
     def _new_header(self) -> Header:
-        names = self._request.name or "Player 1", f"Computer ({self._request.opponent})"
+        autopilot = self._request.autopilot
+        mine = name_in_a_match(autopilot) if isinstance(autopilot, Path) else "Player 1"
+        names = self._request.name or mine, name_in_a_match(self._request.opponent)
         match_id, seed = secrets.token_bytes(16), secrets.randbits(63)
         return Header(match_id, self._rules, seed, names[: self._rules.players], int(time.time()))
 
@@ -89,18 +110,27 @@ class LocalDriver(Driver):
         self._outboxes = [Outbox(history, game.validate) for history in histories]
         self._played = Playback(game, header.seed, histories)
         replay = replay_path(self._request, header, 0, rematch=self._report is not None)
-        self._recording = MatchRecording(self._request, header, 0, self._played, replay)
-        self._pilots = [self._recording.autopilot] + [
-            self._recording.mode.new_bot(game, slot, self._request.opponent, header.seed).act
-            for slot in range(1, game.players)
+        self._recording = MatchRecording(header, 0, self._played, replay)
+        players = self._request.autopilot, self._request.opponent
+        self._pilots = [
+            new_pilot(player, header, game, slot, may_debug=True)
+            for slot, player in enumerate(players[: game.players])
         ]
+        self._fault_lines: tuple[str, ...] = ()
         self._ticker = self._report = None
         self._quitting = self._paused = False
 
     def _tick(self) -> None:
-        for slot, outbox in enumerate(self._outboxes):
-            if self._played.tick >= 0:
-                for command in self._pilots[slot](self._played.state):
+        played = self._played
+        for slot, (outbox, pilot) in enumerate(zip(self._outboxes, self._pilots, strict=True)):
+            if played.tick >= 0:
+                for command in pilot.act(played.state, played.tick):
                     outbox.add(command)
-            outbox.close_tick(quitting=self._quitting and slot == 0)
-        self._played.run()
+            if gives_up := played.tick >= 0 and pilot.fault is not None:
+                self._fault_lines += fault_lines(pilot)
+            outbox.close_tick(quitting=gives_up or (self._quitting and slot == 0))
+        played.run()
+
+    def _close_pilots(self) -> None:
+        for pilot in self._pilots:
+            pilot.close()

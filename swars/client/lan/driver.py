@@ -103,9 +103,7 @@ class LanDriver(DuelDriver):
         if self._publisher:
             self._publisher.begin_match()
             copy_to = self._publisher.write
-        recording = MatchRecording(
-            self.request, peer.header, peer.slot, peer.timeline.confirmed, replay, copy_to
-        )
+        recording = MatchRecording(peer.header, peer.slot, peer.timeline.confirmed, replay, copy_to)
         self._rejoin_file = RejoinFile(replay)
         key = began.resume_key
         if key and recording.replay and not self._rejoin_file.save(self.request, self._key, key):

@@ -8,6 +8,8 @@ from pathlib import Path
 from netcode.game import Rules
 from netcode.links.options import LinkOptions
 from netcode.wire.endpoints import ALL_LINKS, LinkKind
+from swars.bots.eye import check_suits_bots
+from swars.bots.pilots import Player
 from swars.modes.mode import Setup, Skill
 from swars.modes.registry import find_mode
 
@@ -46,9 +48,9 @@ class Request:
     score_to: int | None = None
     time_limit: int | None = None
     level: str | Path | None = None
-    opponent: Skill = Skill.NORMAL
-    """The computer's skill, at the BOT venue."""
-    autopilot: Skill | None = None
+    opponent: Player = Skill.NORMAL
+    """At the BOT venue."""
+    autopilot: Player | None = None
     room: str = ""
     peer: tuple[str, int | None] | None = None
     bind: str | None = None
@@ -80,11 +82,19 @@ class Request:
     def link_options(self) -> LinkOptions:
         return LinkOptions(self.slot, self.links, self.bind, self.port, self.peer, self.folder)
 
+    @property
+    def has_a_bot_file(self) -> bool:
+        opponent = self.opponent if self.venue is Venue.BOT else None
+        return isinstance(opponent, Path) or isinstance(self.autopilot, Path)
+
     def rules(self, tell: Callable[[str], None] = lambda _: None) -> Rules:
         """May raise RulesError. `tell` hears of anything in the level that is not played."""
         mode = find_mode(self.mode or ("ranked" if self.venue is Venue.ONLINE else "classic"))
         players = 1 if self.venue is Venue.SOLO else 2
-        return mode.rules(Setup(players, self.score_to, self.time_limit, self.level, tell))
+        rules = mode.rules(Setup(players, self.score_to, self.time_limit, self.level, tell))
+        if self.has_a_bot_file:
+            check_suits_bots(mode, rules)
+        return rules
 
 
 class CannotPlay(Exception):

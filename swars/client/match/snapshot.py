@@ -1,11 +1,14 @@
 """All that a front end knows of a match. Immutable, because it crosses threads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
 from netcode.game import TICK_RATE, Game, Outcome
 from netcode.header import Header
+from swars.bots.marks import with_marks
+from swars.bots.view import Mark
 from swars.client.match.report import Report
 from swars.client.match.series import Series
 from swars.modes.mode import AnyMode
@@ -68,13 +71,16 @@ class MatchView:
     """Confirmed. Show this one."""
     score_log: tuple[tuple[int, tuple[int, ...]], ...] = ()
     """The tick and the new score, for every confirmed change."""
+    marks: Sequence[Mark] = ()
+    """What the bots on this computer have drawn."""
 
     @property
     def countdown(self) -> float:
         return max(-self.tick, 0) / TICK_RATE
 
     def scene(self, pointer: Point, held: frozenset[str] = frozenset()) -> Scene:
-        return self.mode.scene(self.game, self.state, View(self.slot, pointer, held))
+        scene = self.mode.scene(self.game, self.state, View(self.slot, pointer, held))
+        return with_marks(scene, self.marks) if self.marks else scene
 
 
 @dataclass(frozen=True)

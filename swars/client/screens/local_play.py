@@ -1,27 +1,28 @@
 """Setting up a match that needs no other computer."""
 
-from swars.client.match.request import Venue
+from swars.client.match.request import CannotPlay, Venue
+from swars.client.screens.bot_choice import BotChoice
 from swars.client.screens.setup import RulesForm, SetupScreen
-from swars.client.ui.form_state import Picker
 from swars.client.ui.page import Button, Page, Text, Tone
 from swars.client.ui.stack import Stack
-from swars.modes.mode import Skill
 
 
 class ComputerScreen(SetupScreen):
     def __init__(self, stack: Stack) -> None:
         super().__init__(stack, RulesForm(stack.profile, players=2))
-        skills = Skill.EASY, Skill.NORMAL, Skill.HARD, Skill.IDLE
-        self._skill = Picker("skill", "Computer", skills, str.capitalize)
+        self._bot = BotChoice()
 
     def page(self) -> Page:
-        def start() -> None:
-            self.start(Venue.BOT, opponent=self._skill.value)
-
-        actions = [Button("start", "Start", start)]
+        actions = [Button("start", "Start", self.submit)]
         return self.form(
-            "COMPUTER", [*self.rules.widgets(), self._skill.widget()], actions, "start"
+            "COMPUTER", [*self.rules.widgets(), *self._bot.widgets()], actions, "start"
         )
+
+    def submit(self) -> None:
+        try:
+            self.start(Venue.BOT, opponent=self._bot.player())
+        except CannotPlay as error:
+            self._problem = str(error)
 
 
 class SoloScreen(SetupScreen):

@@ -118,7 +118,7 @@ def empty_list(answer: object, words: str) -> Text:
 
 
 def complaint(problem: str | None) -> list[Widget]:
-    return [Text(problem, Tone.BAD)] if problem else []
+    return [Text(line, Tone.BAD) for line in (problem or "").splitlines()]
 
 
 def _score_name(score: int | None) -> str:

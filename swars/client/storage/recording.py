@@ -1,4 +1,4 @@
-"""My place in one match: its replay file, its autopilot, and the view that front ends see."""
+"""My place in one match: its replay file, and the view that front ends see."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import swars
-from netcode.game import Command, Outcome
+from netcode.game import Outcome
 from netcode.header import Header
 from netcode.playback import Playback
 from netcode.replay import Recorder, ReplayError, load_replay
+from swars.bots.view import Mark
 from swars.client.match.report import NetReport, Report
 from swars.client.match.request import Request
 from swars.client.match.snapshot import MatchView
@@ -41,7 +42,6 @@ class MatchRecording:
 
     def __init__(
         self,
-        request: Request,
         header: Header,
         slot: int,
         played: Playback[Any],
@@ -56,18 +56,11 @@ class MatchRecording:
         """Why the replay is not being saved. The match goes on without it."""
         self._played = played
         self._log = ScoreLog(played)
-        self._autopilot = request.autopilot and self.mode.new_bot(
-            played.game, slot, request.autopilot, header.seed
-        )
         self._copy_to = copy_to
         self._finished = False
         self._warned = False
         self._file: BinaryIO | None = None
         self._recorder = Recorder(header, slot, played.histories, swars.__version__, self._write)
-
-    def autopilot(self, state: object) -> Sequence[Command]:
-        """Call once a tick of play."""
-        return self._autopilot.act(state) if self._autopilot else ()
 
     def take_warning(self) -> str | None:
         """The problem, the first time that this is asked after it has arisen."""
@@ -75,14 +68,16 @@ class MatchRecording:
         self._warned = self.problem is not None
         return warning
 
-    def view(self, state: object, tick: int, due_at: float) -> MatchView:
+    def view(
+        self, state: object, tick: int, due_at: float, marks: Sequence[Mark] = ()
+    ) -> MatchView:
         """Bring the replay up to date, and describe the match."""
         if not self._finished:
             self._recorder.update()
         self._log.update()
         game, score, changes = self._played.game, self._log.score, self._log.changes
         return MatchView(
-            self.header, self.mode, game, self.slot, state, tick, due_at, score, changes
+            self.header, self.mode, game, self.slot, state, tick, due_at, score, changes, marks
         )
 
     def finish(self, outcome: Outcome, net: NetReport | None = None) -> Report:

@@ -44,19 +44,23 @@ class Sight:
                 me, foe = (ship, foe) if body.side == slot else (me, ship)
             elif body.look is Look.MARKER:
                 destination = complex(*body.place)
-        corners = 0j, complex(FIELD_WIDTH, FIELD_HEIGHT)
-        for line in scene.lines:
-            if len(line.points) == 5 and not line.dotted:  # The edge of a closing field.
-                xs, ys = zip(*line.points, strict=True)
-                corners = complex(min(xs), min(ys)), complex(max(xs), max(ys))
         loaded = all(gauge.value for gauge in scene.gauges if gauge.side == slot)
-        return cls(me, foe, destination, loaded, corners, scene)
+        return cls(me, foe, destination, loaded, corners_of(scene), scene)
 
     def inside(self, places: Places, margin: float = 0) -> Places:
         low, high = self.corners
         x = np.minimum(np.maximum(places.real, low.real + margin), high.real - margin)
         y = np.minimum(np.maximum(places.imag, low.imag + margin), high.imag - margin)
         return x + 1j * y
+
+
+def corners_of(scene: Scene) -> tuple[complex, complex]:
+    """The field's bottom left and top right."""
+    for line in scene.lines:
+        if len(line.points) == 5 and not line.dotted:  # The edge of a closing field.
+            xs, ys = zip(*line.points, strict=True)
+            return complex(min(xs), min(ys)), complex(max(xs), max(ys))
+    return 0j, complex(FIELD_WIDTH, FIELD_HEIGHT)
 
 
 class Threats(NamedTuple):

@@ -1,0 +1,88 @@
+"""From a mode's scene to what a bot sees. So a bot knows only what a player does."""
+
+from math import inf
+from typing import Any
+
+from netcode.game import TICK_RATE, Game, Rules, RulesError
+from swars.bots.view import Glance, Seen
+from swars.modes.classic.bot_sight import TERRAIN, corners_of
+from swars.modes.mode import AnyMode
+from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, Look, View
+
+MOVE, SHOOT = "move", "fire"
+"""The actions that a mode must have, to be played by a bot file."""
+SPEEDS = "ship_speed", "torpedo_speed"
+NOBODY: Seen = ("ship", FIELD_WIDTH / 2, FIELD_HEIGHT / 2, 0.0, 0.0, 0.0, False)
+
+
+def check_suits_bots(mode: AnyMode, rules: Rules) -> None:
+    actions = {control.action for control in mode.controls if control.command}
+    if not ({MOVE, SHOOT} <= actions and all(name in rules.options for name in SPEEDS)):
+        raise RulesError(f"A bot file flies and fires, so it cannot play the mode {mode.name}.")
+
+
+class Eye:
+    """May raise RulesError."""
+
+    def __init__(self, mode: AnyMode, rules: Rules, game: Game[Any], slot: int) -> None:
+        check_suits_bots(mode, rules)
+        self._mode, self._game, self._slot, self._view = mode, game, slot, View(slot)
+        self._speeds = [rules.options[name] for name in SPEEDS]
+        self._ships = [NOBODY] * rules.players
+
+    def glance(self, state: object, tick: int, hand_is_free: bool) -> Glance:
+        slot, scene = self._slot, self._mode.scene(self._game, state, self._view)
+        ships = [(*ship[:3], 0.0, 0.0, ship[5], False) for ship in self._ships]
+        terrain, gravity, destination = [], [], None
+        for body in scene.bodies:
+            (x, y), (dx, dy), look = body.place, body.velocity, body.look
+            seen = look.value, x, y, dx * TICK_RATE, dy * TICK_RATE, body.radius, True
+            if look is Look.SHIP:
+                ships[body.side] = seen
+            elif look is Look.MARKER:
+                destination = body.place
+            elif look is Look.HALO:
+                gravity.append(("gravity", *seen[1:]))
+            elif look in TERRAIN:
+                terrain.append(seen)
+        self._ships = ships
+        me, other = ships[slot], ships[1 - slot] if len(ships) > 1 else None
+        are_rivals = other is not None and not self._mode.cooperative
+        enemies = [other] if other and are_rivals and other[-1] else []
+        mine: list[Seen] = []
+        theirs: list[Seen] = []
+        for crowd in scene.crowds:
+            kind, radius, are_torpedoes = crowd.look.value, crowd.radius, crowd.look is Look.TORPEDO
+            rows = crowd.places.tolist(), crowd.velocities.tolist(), crowd.sides.tolist()
+            for (x, y), (dx, dy), side in zip(*rows, strict=True):
+                seen = kind, x, y, dx * TICK_RATE, dy * TICK_RATE, radius, True
+                if not are_torpedoes:
+                    enemies.append(seen)
+                elif side == slot:
+                    mine.append(seen)
+                elif are_rivals:
+                    theirs.append(seen)
+        for things in (enemies, theirs, terrain):
+            things.sort(key=lambda seen: (seen[1] - me[1]) ** 2 + (seen[2] - me[2]) ** 2)
+        gauges = {gauge.name: gauge.value for gauge in scene.gauges if gauge.side == slot}
+        rounds, score = gauges.get("rounds", inf), (*self._game.score(state), 0)
+        low, high = corners_of(scene)
+        return Glance(
+            tick,
+            me,
+            other if other and are_rivals else enemies[0] if enemies else NOBODY,
+            None if are_rivals else other,
+            enemies,
+            theirs,
+            mine,
+            terrain,
+            gravity,
+            destination or me[1:3],
+            rounds,
+            gauges.get("lives", inf),
+            hand_is_free and me[-1] and rounds > 0,
+            (score[slot], score[1 - slot]),
+            (low.real, low.imag, high.real, high.imag),
+            inf if scene.seconds_left is None else scene.seconds_left,
+            *self._speeds,
+        )

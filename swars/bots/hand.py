@@ -1,0 +1,47 @@
+"""A bot clicks no faster than a hand, or whichever fired most often would win."""
+
+from math import dist
+
+from netcode.game import Command
+from swars.bots.eye import MOVE, SHOOT
+from swars.bots.orders import Pixel
+from swars.bots.view import Glance
+from swars.modes.mode import AnyMode
+
+CLICK_TICKS = 12
+"""Between two presses of one button."""
+
+
+class Hand:
+    """A shot that comes too soon is dropped, since its aim would be stale. A flight waits."""
+
+    def __init__(self, mode: AnyMode) -> None:
+        self._controls = {control.action: control.command for control in mode.controls}
+        self._free_at = {MOVE: 0, SHOOT: 0}
+        self._flight: Pixel | None = None
+
+    def may_fire(self, tick: int) -> bool:
+        return tick >= self._free_at[SHOOT]
+
+    def clicks(self, glance: Glance, flight: Pixel | None, shot: Pixel | None) -> list[Command]:
+        """For the orders that a bot gave on seeing `glance`."""
+        presses = [(SHOOT, shot)] if shot and glance.can_fire else []
+        self._flight = flight or self._flight
+        if self._flight and (not glance.me[-1] or _is_bound_for(self._flight, glance)):
+            self._flight = None
+        if self._flight and glance.tick >= self._free_at[MOVE]:
+            presses.append((MOVE, self._flight))
+            self._flight = None
+        commands = []
+        for action, place in presses:
+            self._free_at[action] = glance.tick + CLICK_TICKS
+            if (control := self._controls[action]) and (command := control(*place)):
+                commands.append(command)
+        return commands
+
+
+def _is_bound_for(place: Pixel, glance: Glance) -> bool:
+    """An order that would change nothing costs no click."""
+    left, bottom, right, top = glance.edges
+    inside = min(max(place[0], left), right), min(max(place[1], bottom), top)
+    return dist(inside, glance.destination) < 1

@@ -1,0 +1,1 @@
+"""Every bot in a folder against every other."""

@@ -1,0 +1,85 @@
+"""A bot file in a match that runs on the clock, which must never wait inside a tick."""
+
+import sys
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any
+
+from netcode.game import Command, Game
+from netcode.header import Header
+from swars.bots.eye import check_suits_bots
+from swars.bots.faults import BotFault
+from swars.bots.pilots import FilePilot, bot_seed
+from swars.bots.process import BotProcess
+from swars.bots.script import Decision
+from swars.bots.view import Glance
+from swars.modes.registry import find_mode
+
+Question = tuple[Glance, Future[Decision]]
+
+
+class LivePilot(FilePilot):
+    """Its orders are taken on the first tick after they come. May raise BotFault or RulesError."""
+
+    def __init__(
+        self, path: Path, header: Header, game: Game[Any], slot: int, may_debug: bool
+    ) -> None:
+        check_suits_bots(find_mode(header.rules.mode), header.rules)
+        # A game that is shown in the terminal has taken it, and replaced `sys.stdout`.
+        has_terminal = sys.__stdin__ is not None and sys.stdout is sys.__stdout__
+        read_line = _read_line if may_debug and has_terminal else None
+        self._process = BotProcess(path, bot_seed(header, slot), _show, read_line)
+        super().__init__(self._process, header, game, slot)
+        self._asked: Question | None = None
+        self._questions: SimpleQueue[Question | None] = SimpleQueue()
+        Thread(target=self._answer, name="bot", daemon=True).start()
+
+    @property
+    def is_thinking(self) -> bool:
+        return self._asked is not None and not self._asked[1].done()
+
+    def act(self, state: object, tick: int) -> Sequence[Command]:
+        if self.is_thinking:
+            return ()
+        if self._asked:
+            (glance, answer), self._asked = self._asked, None
+            try:
+                return self._obey(glance, answer.result())
+            except BotFault as fault:
+                self.fault = fault
+        elif latest := self._glance(state, tick):
+            self._asked = latest, Future()
+            self._questions.put(self._asked)
+        return ()
+
+    def close(self) -> None:
+        self._questions.put(None)
+        super().close()
+
+    def _answer(self) -> None:
+        try:
+            self._process.load()  # During the countdown.
+        except BotFault as fault:
+            self.fault = fault
+        for glance, answer in iter(self._questions.get, None):
+            try:
+                if self.fault:
+                    raise self.fault
+                answer.set_result(self._process.decide(glance))
+            except Exception as error:
+                answer.set_exception(error)
+
+
+def _show(text: str) -> None:
+    with suppress(OSError, ValueError):
+        print(text, end="", flush=True)
+
+
+def _read_line() -> str:
+    """Unbuffered, because Python cannot exit while a thread is inside `sys.stdin`'s buffer."""
+    with open(0, "rb", buffering=0, closefd=False) as keyboard:
+        return keyboard.readline().decode(errors="replace")

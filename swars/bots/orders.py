@@ -1,0 +1,74 @@
+"""A bot's orders, and the forgiving reading of whatever its `act` returns."""
+
+from collections.abc import Iterator
+from math import isfinite
+from reprlib import repr as brief
+from typing import Any, NamedTuple
+
+from swars.bots.vector import Pair
+
+FLY, FIRE = "fly", "fire"
+FARTHEST = 30_000
+"""A place is brought within so many pixels of the field's corner, in the same direction."""
+MAX_ORDERS = 1000
+
+Pixel = tuple[int, int]
+
+
+class Order(NamedTuple):
+    """What `fly` and `fire` give, for `act` to return."""
+
+    kind: str
+    place: Pixel
+
+
+class Slip(ValueError):
+    """A bot's mistake, in a sentence that needs no exception's name before it."""
+
+
+def fly(x: float | Pair, y: float | None = None) -> Order:
+    """Fly straight to a place, and halt there. Give x and y, or one pair."""
+    return Order(FLY, pixel(x if y is None else (x, y), FLY))
+
+
+def fire(x: float | Pair, y: float | None = None) -> Order:
+    """Fire one torpedo toward a place. Give x and y, or one pair."""
+    return Order(FIRE, pixel(x if y is None else (x, y), FIRE))
+
+
+def pixel(place: Any, taker: str) -> Pixel:
+    try:
+        x, y = place
+        is_finite = isfinite(x) and isfinite(y)
+    except (TypeError, ValueError, OverflowError):
+        hint = " Give its .place." if hasattr(place, "place") else ""
+        problem = f"{taker} needs a place, which is two numbers, and was given {brief(place)}."
+        raise Slip(problem + hint) from None
+    if not is_finite:
+        raise Slip(f"{taker} was given ({x}, {y}), which is no place. Look for a division by 0.")
+    shrunk = max(abs(x) / FARTHEST, abs(y) / FARTHEST, 1)
+    return round(float(x / shrunk)), round(float(y / shrunk))
+
+
+def chosen_places(returned: object) -> tuple[Pixel | None, Pixel | None]:
+    """Where to fly and where to fire: the last flight that was ordered, and the first shot."""
+    flight = shot = None
+    waiting, count = [iter([returned])], 0
+    while waiting:
+        if (count := count + 1) > MAX_ORDERS:
+            raise Slip(f"act returned more than {MAX_ORDERS} orders.")
+        match item := next(waiting[-1], waiting):
+            case _ if item is waiting:
+                waiting.pop()
+            case Order(kind, place):
+                flight, shot = (place, shot) if kind == FLY else (flight, shot or place)
+            case list() | tuple() | set() | Iterator():
+                waiting.append(iter(item))
+            case None | False:  # As `view.can_fire and fire(...)` gives.
+                pass
+            case _:
+                raise Slip(
+                    f"act returned {brief(returned)}. It should return fly(...), fire(...), "
+                    "a list of those, or nothing."
+                )
+    return flight, shot

@@ -1,0 +1,41 @@
+"""The pilots of a match that runs on the clock."""
+
+from pathlib import Path
+from typing import Any
+
+from netcode.game import Game, RulesError
+from netcode.header import Header
+from swars.bots.faults import BotFault
+from swars.bots.pilots import LevelPilot, Pilot, Player
+from swars.client.match.request import CannotPlay
+
+
+def new_pilot(
+    player: Player | None, header: Header, game: Game[Any], slot: int, may_debug: bool = False
+) -> Pilot:
+    """None is for a side that a person plays."""
+    if not isinstance(player, Path):
+        return LevelPilot(player, header, game, slot) if player else Pilot()
+    from swars.bots.live import LivePilot  # A browser has no processes.
+
+    try:
+        return LivePilot(player, header, game, slot, may_debug)
+    except BotFault as fault:
+        return Pilot(fault)
+    except RulesError as error:  # The opponent or a tournament chose the mode.
+        return Pilot(BotFault(player.name, str(error)))
+
+
+def check_files_load(*players: Player | None) -> None:
+    """So that a broken file is refused before anybody waits for it. May raise CannotPlay."""
+    for file in {player for player in players if isinstance(player, Path)}:
+        from swars.bots.process import check_loads
+
+        try:
+            check_loads(file)
+        except BotFault as fault:
+            raise CannotPlay("\n".join(fault.lines)) from None
+
+
+def fault_lines(*pilots: Pilot) -> tuple[str, ...]:
+    return tuple(line for pilot in pilots if pilot.fault for line in pilot.fault.lines)
