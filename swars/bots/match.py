@@ -38,6 +38,15 @@ class BotMatch:
         self.state = self.game.step(self.state, commands or self._silence)
         self.outcome = self.game.outcome(self.state)
 
+    def coast(self, ticks: int) -> None:
+        """With no command, for so many ticks or to the end."""
+        step, outcome, silence = self.game.step, self.game.outcome, self._silence
+        for _ in range(ticks):
+            if self.outcome:
+                return
+            self.state = step(self.state, silence)
+            self.tick, self.outcome = self.tick + 1, outcome(self.state)
+
     def finish(self, pilots: Sequence[Pilot]) -> Outcome:
         while not self.outcome:
             self.play(pilots, TICK_RATE)

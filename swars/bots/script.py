@@ -53,6 +53,9 @@ class BotScript:
             code = getattr(self._act, "__code__", None)
             raise self._fault(error, code and (code.co_filename, code.co_firstlineno)) from None
 
+    def close(self) -> None:
+        sys.modules.pop(MODULE, None)
+
     def _fault(self, error: BaseException, act: tuple[str, int] | None = None) -> BotFault:
         frames = traceback.walk_tb(error.__traceback__)
         stack = [(frame.f_code.co_filename, line) for frame, line in frames]

@@ -105,7 +105,7 @@ class BotView:
         self.torpedo_speed = glance.torpedo_speed
         self.random = random
         """Seeded by the match, so the same match gives the same numbers."""
-        self._marks = marks
+        self._glance, self._marks = glance, marks
 
     def __repr__(self) -> str:
         shown = (f"{name}={value!r}" for name, value in vars(self).items() if name[0] != "_")
@@ -152,6 +152,10 @@ class BotView:
     def _mark(self, mark: Mark) -> None:
         if len(self._marks) < MAX_MARKS:
             self._marks.append(mark)
+
+
+def glance_of(view: BotView) -> Glance:
+    return view._glance  # noqa: SLF001
 
 
 def _thing(seen: Sequence[Any]) -> Thing:

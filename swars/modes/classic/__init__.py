@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from swars.modes.classic.bot import DuelBot
 from swars.modes.classic.controls import CONTROLS
+from swars.modes.classic.expert import duel_bot
 from swars.modes.classic.options import CLASSIC_OPTIONS, RANKED_OPTIONS
 from swars.modes.classic.rules import Duel, DuelState
 from swars.modes.classic.scene import duel_scene
@@ -17,7 +17,7 @@ CLASSIC: Mode[Duel, DuelState] = Mode(
     game=Duel,
     controls=CONTROLS,
     scene=duel_scene,
-    bot=DuelBot,
+    bot=duel_bot,
     board=Board.RATING,
 )
 

@@ -48,6 +48,8 @@ DIFFICULTIES = {
     Skill.EASY: DuelDifficulty(30, 21, 66, 5.5, (0.0, 0.9), 0.12, (300, 520)),
     Skill.NORMAL: DuelDifficulty(21, 15, 33, 3.5, (0.3, 1.1), 0.35, (220, 420)),
     Skill.HARD: DuelDifficulty(15, 9, 15, 2.0, (0.4, 1.1), 0.9, (150, 330)),
+    # It has its own aim and dodge, and takes the shot time as the least.
+    Skill.EXPERT: DuelDifficulty(12, 9, 12, 1.0, (1.0, 1.0), 1.0, (190, 300)),
 }
 
 Forecast = Callable[[Any, Point], Sequence[Point]]
@@ -89,6 +91,8 @@ class DuelBot:
         now = Sight.of(self._scene(self._game, state, self._view), self._slot)
         self._glances.append(now)
         seen = self._glances[0]
+        if len(self._glances) == self._glances.maxlen:
+            self._notice(seen)
         reacting = len(self._glances) != self._glances.maxlen or not seen.me
         if not now.me or reacting or self._clock < self._click_at:
             return ()
@@ -96,11 +100,17 @@ class DuelBot:
             kind = POSITION
         elif seen.foe and now.loaded and self._clock >= self._shoot_at:
             kind, point = TORPEDO, self._aim(state, now.me, seen.foe)
-            self._shoot_at = self._clock + self._about(self._temper.shot_ticks)
+            self._shoot_at = self._clock + self._shot_gap()
         else:
             return ()
         self._click_at = self._clock + self._temper.click_ticks
         return (click(kind, round(point.real), round(point.imag)),)
+
+    def _notice(self, seen: Sight) -> None:
+        """Each glance, once it is a reaction time old."""
+
+    def _shot_gap(self) -> int:
+        return self._about(self._temper.shot_ticks)
 
     def _steer(self, now: Sight, me: Mover, seen: Sight) -> complex | None:
         """A new destination, if the present one is deadly or has grown stale."""
