@@ -9,7 +9,7 @@ from math import hypot, inf
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from swars.bots.orders import Order, fire, fly
+from swars.bots.orders import Order, Pixel, fire, fly
 from swars.bots.view import BotView, Glance, Seen, glance_of
 
 TORPEDOES, OBSTACLES = 6, 6
@@ -32,7 +32,8 @@ def observation_of(view: BotView) -> NDArray[np.float32]:
 
 def orders_of(action: ArrayLike, view: BotView) -> list[Order]:
     """The first two numbers are a way to fly, and the last two a way to fire."""
-    return orders_from(action, view.me.place)
+    flight, shot = places_in(action, glance_of(view))
+    return [fly(flight), fire(shot)] if shot else [fly(flight)]
 
 
 def observation_in(glance: Glance) -> NDArray[np.float32]:
@@ -61,21 +62,20 @@ def observation_in(glance: Glance) -> NDArray[np.float32]:
     return np.minimum(np.maximum(observation, -1, out=observation), 1, out=observation)
 
 
-def orders_from(action: ArrayLike, place: Sequence[float]) -> list[Order]:
+def places_in(action: ArrayLike, glance: Glance) -> tuple[Pixel, Pixel | None]:
+    """Where to fly, and where to fire."""
     numbers = np.asarray(action, float).ravel().tolist()
     if len(numbers) != ACTION_SIZE or not hypot(*numbers) < inf:
         raise ValueError(f"An action is {ACTION_SIZE} finite numbers, and not {action!r}.")
-    fly_x, fly_y, fire_x, fire_y = numbers
-    orders = []
-    for order, x, y, pixels in (
-        (fly, fly_x, fly_y, FLIGHT_PIXELS),
-        (fire, fire_x, fire_y, AIM_PIXELS),
-    ):
-        if (length := hypot(x, y)) >= DEAD_ZONE:
-            orders.append(order(place[0] + x / length * pixels, place[1] + y / length * pixels))
-        elif order is fly:
-            orders.append(fly(place))
-    return orders
+    x, y = glance.me[1:3]
+
+    def toward(way_x: float, way_y: float, pixels: int) -> Pixel | None:
+        if (length := hypot(way_x, way_y)) < DEAD_ZONE:
+            return None
+        return round(x + way_x / length * pixels), round(y + way_y / length * pixels)
+
+    flight = toward(numbers[0], numbers[1], FLIGHT_PIXELS) or (round(x), round(y))
+    return flight, toward(numbers[2], numbers[3], AIM_PIXELS)
 
 
 def _partner(partner: Seen | None, x: float, y: float) -> tuple[float, float, float]:

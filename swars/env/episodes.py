@@ -13,9 +13,9 @@ from netcode.game import Command
 from swars.bots.eye import Eye, check_suits_bots
 from swars.bots.hand import CLICK_TICKS, Hand
 from swars.bots.match import TIME_LIMIT, BotMatch, new_header
-from swars.bots.numbers import ACTION_SIZE, OBSERVATION_SIZE, observation_in, orders_from
+from swars.bots.numbers import ACTION_SIZE, OBSERVATION_SIZE, observation_in, places_in
 from swars.bots.offline import new_offline_pilot
-from swars.bots.orders import Pixel, chosen_places
+from swars.bots.orders import Pixel
 from swars.bots.pilots import Pilot, Player, name_in_a_match
 from swars.bots.view import Glance
 from swars.modes.mode import EndReason, Setup
@@ -90,7 +90,7 @@ class Episodes:
         match, agents = self.match, self._agents
         if match.outcome:
             raise RuntimeError("The episode is over. Call reset.")
-        wishes = {slot: agent.wish(actions[slot]) for slot, agent in agents.items()}
+        wishes = {slot: places_in(actions[slot], agent.glance) for slot, agent in agents.items()}
         before = {slot: self._worth(agent.glance) for slot, agent in agents.items()}
         for slot, agent in agents.items():
             agent.click(*wishes[slot])
@@ -154,9 +154,6 @@ class _Agent(Pilot):
         match = self._match
         self.glance = self._eye.glance(match.state, match.tick, self._hand.may_fire(match.tick))
         return self.glance
-
-    def wish(self, action: ArrayLike) -> tuple[Pixel | None, Pixel | None]:
-        return chosen_places(orders_from(action, self.glance.me[1:3]))
 
     def click(self, flight: Pixel | None, shot: Pixel | None) -> None:
         self._commands = self._hand.clicks(self.glance, flight, shot)

@@ -1,6 +1,7 @@
 """A state's memory of what just happened, from which its scene's events are made."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import atan2
 from typing import NamedTuple
 
@@ -31,7 +32,10 @@ def remember(past: RecentEvents, new: Sequence[RecentEvent], tick: int) -> Recen
 
 
 def as_events(recent_events: RecentEvents) -> tuple[Event, ...]:
-    return tuple(
-        Event(effect, side, ordinal, to_pixels(place), atan2(direction[1], direction[0]))
-        for _, effect, side, ordinal, place, direction in recent_events
-    )
+    return tuple(map(_as_event, recent_events))
+
+
+@lru_cache(maxsize=256)  # One event is in every scene for over a second.
+def _as_event(recent: RecentEvent) -> Event:
+    _, effect, side, ordinal, place, direction = recent
+    return Event(effect, side, ordinal, to_pixels(place), atan2(direction[1], direction[0]))
