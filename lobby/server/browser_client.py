@@ -1,10 +1,21 @@
 """The game for browsers, as a lobby is handed it. The lobby only serves it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 FILES_PATH = "/browser/"
+
+
+@dataclass(frozen=True)
+class BotEditor:
+    script: str
+    style: str
+    starter: str
+    modes: Sequence[str]
+    levels: Sequence[str]
+    reference: Sequence[tuple[str, str]]
+    """Names that a bot can use, and what they mean."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +28,7 @@ class BrowserClient:
     style: str
     manifest: Mapping[str, object]
     """For the script, which finds it in the page as JSON."""
+    editor: BotEditor
 
 
 class BrowserWait(StrEnum):

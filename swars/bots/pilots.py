@@ -17,6 +17,8 @@ from swars.modes.mode import Skill
 from swars.modes.registry import find_mode
 
 GLANCE_TICKS = 3
+LEVELS = Skill.EASY, Skill.NORMAL, Skill.HARD, Skill.EXPERT, Skill.IDLE
+"""In the order in which they are offered."""
 
 Player = Skill | Path
 

@@ -3,19 +3,20 @@
 from swars.bots import BotView, Order, fire, fly
 
 
-# The game calls act twenty times a second, and obeys the orders that it returns.
-# The field is 1280 pixels wide and 720 high, and (0, 0) is its bottom left corner.
+# The game calls act twenty times a second, and obeys what it returns.
+# The field is 1280 pixels wide and 720 high. (0, 0) is at the bottom left.
 def act(view: BotView) -> list[Order]:
     orders = []
 
     # When the ship has arrived, send it somewhere new.
-    if view.me.place == view.destination:
+    if view.me.alive and view.me.place == view.destination:
         x = view.random.randint(100, 1180)
         y = view.random.randint(100, 620)
         print("Flying to", x, y)
         orders.append(fly(x, y))
 
-    # Fire at where the opponent is now. Would view.aim_at(view.opponent) hit more often?
+    # Fire at where the opponent is now.
+    # Would view.aim_at(view.opponent) hit more often?
     if view.opponent.alive:
         target = view.opponent.place
         view.draw_circle(target, 40)

@@ -115,7 +115,12 @@ class BrowserApp:
         if stack.top:
             return
         # Each page imports only its own screens.
-        if self._arrival["is_viewer"]:
+        if self._arrival["is_viewer"] and "bot" in query:
+            from swars.browser.screens.workshop import Workshop
+
+            workshop = Workshop(stack, lambda kind, **more: self._tell("bot", news=kind, **more))
+            self._inputs |= {"run bot": workshop.run, "seek bot": workshop.seek}
+        elif self._arrival["is_viewer"]:
             from swars.browser.screens.viewers import viewer_screen
 
             stack.push(viewer_screen(stack, query))

@@ -1,9 +1,9 @@
-"""The two pages in which the game itself runs: to play, and in a frame to watch."""
+"""The pages in which the game itself runs: to play, in a frame to watch, and to write a bot."""
 
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request
-from fastapi.responses import Response
+from fastapi.responses import HTMLResponse, Response
 
 from lobby.server.browser_client import BrowserClient, BrowserWait
 from lobby.server.pages.joining import invitation_for
@@ -17,6 +17,11 @@ _POLICY = (
 
 
 def add_game_pages(site: APIRouter, settings: LobbySettings, show: Renderer) -> None:
+    def not_yet(wait: BrowserWait) -> HTMLResponse:
+        shown = show.page("no_browser", 503, is_fetching=wait is BrowserWait.FETCHING)
+        shown.headers["Refresh"] = "3" if wait is BrowserWait.FETCHING else "15"
+        return shown
+
     def page(request: Request, is_viewer: bool) -> Response:
         client = settings.browser_client()
         for_accounts = _secure_address(request, settings)
@@ -35,8 +40,7 @@ def add_game_pages(site: APIRouter, settings: LobbySettings, show: Renderer) -> 
                 for_accounts=for_accounts,
             )
         else:
-            shown = show.page("no_browser", 503, is_fetching=client is BrowserWait.FETCHING)
-            shown.headers["Refresh"] = "3" if client is BrowserWait.FETCHING else "15"
+            shown = not_yet(client)
         # A frame round /play would let another site aim a visitor's clicks.
         shown.headers["Content-Security-Policy"] = _POLICY + ("'self'" if is_viewer else "'none'")
         shown.headers["Cache-Control"] = "no-store"
@@ -49,6 +53,14 @@ def add_game_pages(site: APIRouter, settings: LobbySettings, show: Renderer) -> 
     @site.get("/viewer")
     def viewer(request: Request) -> Response:
         return page(request, is_viewer=True)
+
+    @site.get("/bots")
+    def bots() -> Response:
+        if isinstance(client := settings.browser_client(), BrowserWait):
+            return not_yet(client)
+        shown = show.lively_page("bots", editor=client.editor)
+        shown.headers["Cache-Control"] = "no-store"
+        return shown
 
 
 def _errand(request: Request) -> dict[str, str]:

@@ -155,7 +155,24 @@ export type Input =
   | ["click", key: string, across: number]
   | ["edit", key: string, text: string]
   | ["tilt", action: string, x: number, y: number]
-  | ["touch" | "full screen" | "stillness", boolean];
+  | ["touch" | "full screen" | "stillness", boolean]
+  | [
+      "run bot",
+      run: number,
+      file: string,
+      source: string,
+      mode: string,
+      level: string,
+      seed: number,
+    ]
+  | ["seek bot", tick: number];
+
+/** From the frame on /bots to the editor beside it. */
+export type BotNews =
+  | { kind: "bot"; news: "ready" }
+  | { kind: "bot"; news: "printed"; run: number; lines: [tick: number, time: string, string][] }
+  | { kind: "bot"; news: "fault"; run: number; line: number; text: string }
+  | { kind: "bot"; news: "ended"; run: number; text: string };
 
 export interface Arrival {
   lobby: string;
@@ -180,6 +197,7 @@ export type FromWorker =
   | { kind: "view"; view: PageView }
   | { kind: "sounds"; cues: [name: string, pan: number][]; volume: number }
   | { kind: "copy"; text: string }
+  | BotNews
   | { kind: "no storage" }
   | { kind: "outdated" }
   | { kind: "trouble"; trouble: Trouble; detail: string };

@@ -18,6 +18,7 @@ IN_THE_RUNTIME = "swars", "numpy", "msgpack"
 NOT_IN_A_PAGE = (
     *("swars/cli/", "swars/window/", "swars/terminal/", "swars/client/lan/", "swars/modes/check/"),
     *("swars/browser/hosting/", "swars/browser/node_modules/", "lobby/server/", "lobby/relay/"),
+    *("swars/env/", "swars/bots/league/"),
 )
 ASSET_FOLDERS = "levels", "sounds", "sprites"
 MAX_PLUGIN_BYTES = 8 * 1024 * 1024

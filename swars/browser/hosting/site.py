@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from lobby.server.browser_client import BrowserClient
 from swars.browser.hosting.archives import write_archive
+from swars.browser.hosting.bot_editor import bot_editor
 from swars.browser.hosting.packages import game_files
 from swars.browser.hosting.programs import NotFetched, Programs
 from swars.browser.hosting.runtime import FILES, SOURCE, compile_archives, runtime_folder
@@ -39,6 +40,7 @@ def browser_client(home: Path, programs: Programs, say: Callable[[str], None]) -
     }
     shell |= {Path(name).name: (ASSETS / name).read_bytes() for name in PICTURES}
     shell["page/style.css"] = _style_sheet()
+    shell["page/bots.css"] = (SOURCE / "page" / "bots.css").read_bytes()
     game = {name: gzip.compress(content, mtime=0) for name, content in shell.items()}
     game["game.zip"] = _game_archive(folder, programs, say)
     places = {"runtime": f"browser/{_version(runtime)}/", "game": f"browser/{_version(game)}/"}
@@ -46,7 +48,8 @@ def browser_client(home: Path, programs: Programs, say: Callable[[str], None]) -
     files |= {places["game"] + name: content for name, content in game.items()}
     sizes = {path: len(gzip.decompress(files[path])) for path in files if path.endswith(DOWNLOADS)}
     script, style = (f"{places['game']}page/{name}" for name in ("main.js", "style.css"))
-    return BrowserClient(files, script, style, {**places, "sizes": sizes})
+    editor = bot_editor(f"{places['game']}page/")
+    return BrowserClient(files, script, style, {**places, "sizes": sizes}, editor)
 
 
 def _game_archive(runtime: Path, programs: Programs, say: Callable[[str], None]) -> bytes:

@@ -63,6 +63,8 @@ function run() {
         return;
       case "copy":
         return send("notify", copy(data.text) ? "Copied." : `Copy this: ${data.text}`);
+      case "bot":
+        return parent.postMessage(data, location.origin);
       case "no storage":
         note("lost storage", "yes");
         byId("warning").textContent = NO_STORAGE;
@@ -84,6 +86,11 @@ function run() {
   listenToKeysAndMouse(send, screen);
   listenToControls(send, screen);
   listenToTouch(send, screen);
+  if (isViewer && "bot" in query) {
+    addEventListener("message", ({ source, origin, data }) => {
+      if (source === parent && origin === location.origin) post({ kind: "input", input: data });
+    });
+  }
   addEventListener("beforeunload", (event) => {
     if (screen.view?.is_playing || screen.view?.page.is_awaited) event.preventDefault();
   });

@@ -10,14 +10,14 @@ from lobby.client import tournaments
 from lobby.messages.tournaments import TournamentState, TournamentTable
 from netcode.game import TICK_RATE, RulesError
 from netcode.replay import Replay, ReplayError, parse_replay
+from swars.browser.screens.framed import Framed, FramedReplay, message
 from swars.client.match.request import Venue, WatchChoice
 from swars.client.match.snapshot import Phase
 from swars.client.online import account
 from swars.client.screens.lobby_call import Poll, in_background
 from swars.client.screens.match import MatchScreen
-from swars.client.screens.replay_viewer import ViewerScreen
 from swars.client.screens.setup import complaint
-from swars.client.ui.page import Button, Page, PageLayout, Row, Text, Tone, Widget
+from swars.client.ui.page import Button, Page, Row, Text, Tone
 from swars.client.ui.screen import Screen
 from swars.client.ui.stack import Stack
 
@@ -45,18 +45,7 @@ def _best_match(stack: Stack) -> Screen:
     return _LiveMatchFrame(stack, WatchChoice(endless=True), partial(_best_match, stack))
 
 
-def _message(title: str, widgets: list[Widget], busy: bool = True) -> Page:
-    return Page(PageLayout.PANEL, title, tuple(widgets), busy=busy)
-
-
-class _Framed(Screen):
-    """A frame has nothing behind it to go back to."""
-
-    def back(self) -> None:
-        pass
-
-
-class _ReplayLoader(_Framed):
+class _ReplayLoader(Framed):
     def __init__(self, stack: Stack, match: str, tick: int | None = None) -> None:
         super().__init__(stack)
         self._match, self._tick = match, tick
@@ -80,34 +69,30 @@ class _ReplayLoader(_Framed):
 
     def page(self) -> Page:
         if self._fetching:
-            return _message("REPLAY", [Text("Fetching the replay...", Tone.DIM)])
+            return message("REPLAY", [Text("Fetching the replay...", Tone.DIM)])
         again = Button("again", "Try again", self._fetch)
-        return _message("NO REPLAY", [*complaint(self._problem), again], busy=False)
+        return message("NO REPLAY", [*complaint(self._problem), again], busy=False)
 
     def _fetch(self) -> None:
         client = account.visitor(self.stack.profile.lobby)
         self._fetching = in_background(partial(client.replay, self._match))
 
 
-class _ReplayFrame(_Framed, ViewerScreen):
+class _ReplayFrame(FramedReplay):
     """A link's moment is shown standing still."""
 
     def __init__(self, stack: Stack, replay: Replay, link: str, tick: int | None) -> None:
         super().__init__(stack, replay)
         self._link = link
         if tick is not None:
-            self._step(tick)
-
-    def page(self) -> Page:
-        page = super().page()
-        return replace(page, hints=page.hints[:-1])
+            self.stop_at(tick)
 
     def _last_button(self) -> Button:
         link = f"{self._link}?t={int(self._position) / TICK_RATE:.2f}"
         return Button("link", "Copy link", lambda: self.stack.copy(link))
 
 
-class _LiveMatchFrame(_Framed, MatchScreen):
+class _LiveMatchFrame(Framed, MatchScreen):
     """Nobody is there to press a button. Once there is no more to see, `then` takes its place."""
 
     def __init__(self, stack: Stack, choice: WatchChoice, then: Callable[[], Screen]) -> None:
@@ -123,13 +108,13 @@ class _LiveMatchFrame(_Framed, MatchScreen):
     def page(self) -> Page:
         snapshot = self._snapshot
         if snapshot.match is None or snapshot.phase is Phase.FAILED:
-            return _message("LIVE", [*self._lines()])
+            return message("LIVE", [*self._lines()])
         page = super().page()
         words = tuple(widget for widget in page.widgets if not isinstance(widget, Button | Row))
         return replace(page, widgets=words, hints=(), notice=snapshot.notice or "")
 
 
-class _TournamentChannel(_Framed):
+class _TournamentChannel(Framed):
     """Shows the open game of the best placed players, and then the next."""
 
     def __init__(self, stack: Stack, code: str, seen: frozenset[str] = frozenset()) -> None:
@@ -147,8 +132,8 @@ class _TournamentChannel(_Framed):
     def page(self) -> Page:
         table = self._table.answer
         if table and table.summary.state == TournamentState.FINISHED:
-            return _message("GAME OVER", [Text("The tournament is over.")], busy=False)
-        return _message("LIVE", complaint(self._table.problem) or [Text("Waiting for a game.")])
+            return message("GAME OVER", [Text("The tournament is over.")], busy=False)
+        return message("LIVE", complaint(self._table.problem) or [Text("Waiting for a game.")])
 
 
 def best_game(table: TournamentTable, seen: frozenset[str]) -> str | None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from swars.bots.pilots import Player, player_named
+from swars.bots.pilots import LEVELS, Player, player_named
 from swars.client.drivers.piloting import check_files_load
 from swars.client.match.request import CannotPlay
 from swars.client.system import STARTS_PROCESSES
@@ -13,7 +13,6 @@ from swars.client.ui.form_state import Picker, TextInput
 from swars.client.ui.page import Text, Tone, Widget
 from swars.modes.mode import Skill
 
-LEVELS = Skill.EASY, Skill.NORMAL, Skill.HARD, Skill.EXPERT, Skill.IDLE
 MOST_FILES = 100
 _DEFINES_ACT = re.compile(rb"^def act\(", re.MULTILINE)
 

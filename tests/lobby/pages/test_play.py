@@ -4,12 +4,13 @@ import gzip
 
 import pytest
 
-from lobby.server.browser_client import BrowserClient, BrowserWait
+from lobby.server.browser_client import BotEditor, BrowserClient, BrowserWait
 from tests.support.population import add_club
 
 CONTENT = bytes(range(256)) * 2000
 FILES = {"browser/1a/a.wasm": gzip.compress(CONTENT, 0), "browser/1a/main.js": gzip.compress(b"")}
-CLIENT = BrowserClient(FILES, "browser/1a/main.js", "browser/1a/a.css", {"note": "<'\">"})
+EDITOR = BotEditor("b.js", "b.css", "if 1 </textarea> 2:", ["classic"], ["easy"], [])
+CLIENT = BrowserClient(FILES, "browser/1a/main.js", "browser/1a/a.css", {"note": "<'\">"}, EDITOR)
 
 
 @pytest.fixture
@@ -61,6 +62,11 @@ def test_the_site_offers_the_game_only_once_it_is_there_or_on_its_way(site, stat
         play = site.get("/play")
         assert (play.status_code, words in play.text) == (status, True)
         assert ('href="./play"' in site.get("/").text) == has_button
+        bots = site.get("/bots")
+        assert (bots.status_code, "if 1 &lt;/textarea&gt; 2:" in bots.text) == (
+            status,
+            status == 200,
+        )
         tv = site.get("/tv")
         assert ("<iframe" in tv.text, "refresh" not in tv.headers) == (has_button, has_button)
 

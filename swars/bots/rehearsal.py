@@ -1,0 +1,129 @@
+"""A bot's match against the computer inside this process, a slice at a time, for a browser."""
+
+import builtins
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from netcode.game import Rules
+from swars.bots.budget import CPU_RESERVE
+from swars.bots.faults import ENDLESS, BotFault
+from swars.bots.manners import Printer, refuse_input, skip_sleep
+from swars.bots.match import BotMatch, new_header
+from swars.bots.pilots import GLANCE_TICKS, FilePilot, LevelPilot, bot_seed, name_in_a_match
+from swars.bots.script import BotScript, Decision, fault_at
+from swars.bots.view import Glance, Mark
+from swars.modes.mode import Skill
+
+LOADING_SECONDS = 3.0
+MAX_PRINTS = 5000
+MAX_LETTERS = 500_000
+
+
+class TimeIsUp(BaseException):
+    """It is no `Exception`, so that a bot does not catch it."""
+
+
+class Rehearsal:
+    """`on_fault` hears of one at once, since a bot that catches everything may never return."""
+
+    def __init__(
+        self,
+        path: Path,
+        rules: Rules,
+        level: Skill,
+        seed: int,
+        on_fault: Callable[[BotFault], None],
+    ) -> None:
+        header = new_header(rules, seed, [name_in_a_match(path), name_in_a_match(level)])
+        self.match = match = BotMatch(header)
+        self._path, self._on_fault = path, on_fault
+        self._script: BotScript | None = None
+        self._marks: list[Sequence[Mark]] = []
+        self._printer = Printer(self._keep_print)
+        self._prints: list[tuple[int, str]] = []
+        self._prints_left, self._letters_left = MAX_PRINTS, MAX_LETTERS
+        self._deadline = 0.0
+        self._overdue: BotFault | None = None
+        self._pilots = (
+            FilePilot(self, header, match.game, 0),
+            LevelPilot(level, header, match.game, 1),
+        )
+
+    @property
+    def fault(self) -> BotFault | None:
+        return self._pilots[0].fault
+
+    def play_for(self, seconds: float) -> None:
+        until = time.perf_counter() + seconds
+        while not self.match.outcome and time.perf_counter() < until:
+            self.match.play(self._pilots, GLANCE_TICKS)
+
+    def take_prints(self) -> list[tuple[int, str]]:
+        """Those that are new, each with its tick."""
+        prints, self._prints = self._prints, []
+        return prints
+
+    def marks_at(self, tick: int) -> Sequence[Mark]:
+        return self._marks[min(tick // GLANCE_TICKS, len(self._marks) - 1)] if self._marks else ()
+
+    def decide(self, glance: Glance) -> Decision:
+        if not self._script:
+            with self._confined(LOADING_SECONDS):
+                self._script = BotScript(self._path, bot_seed(self.match.header, 0))
+        with self._confined(CPU_RESERVE):
+            decision = self._script.decide(glance)
+        self._marks.append(decision.marks)
+        return decision
+
+    def close(self) -> None:
+        if self._script:
+            self._script.close()
+
+    @contextmanager
+    def _confined(self, seconds: float) -> Iterator[None]:
+        swaps: tuple[tuple[object, str, object], ...] = (
+            *((sys, stream, self._printer) for stream in ("stdout", "stderr")),
+            (sys, "breakpointhook", lambda: None),
+            (builtins, "input", refuse_input),
+            (time, "sleep", skip_sleep),
+        )
+        before = [(owner, name, getattr(owner, name)) for owner, name, _ in swaps]
+        for swap in swaps:
+            setattr(*swap)
+        self._deadline, tracer = time.perf_counter() + seconds, sys.gettrace()
+        sys.settrace(self._trace)
+        try:
+            yield
+        except BotFault as fault:
+            self._on_fault(self._overdue or fault)
+            raise self._overdue or fault from None
+        finally:
+            sys.settrace(tracer)
+            for swap in before:
+                setattr(*swap)
+            self._printer.end_call()
+        if self._overdue:
+            raise self._overdue
+
+    def _trace(self, frame: FrameType, event: str, _: object) -> Any:
+        """Python calls this for each of the bot's own lines."""
+        if event == "call" and frame.f_code.co_filename != str(self._path):
+            return None
+        if time.perf_counter() > self._deadline:
+            self._overdue = fault_at((self._path, frame.f_lineno), ENDLESS)
+            self._on_fault(self._overdue)
+            raise TimeIsUp
+        return self._trace
+
+    def _keep_print(self, text: str) -> None:
+        if self._prints_left > 0 and self._letters_left > 0:
+            self._prints_left -= 1
+            self._letters_left -= len(text)
+            self._prints.append((self.match.tick, text))
+            if self._prints_left <= 0 or self._letters_left <= 0:
+                self._prints.append((self.match.tick, "(It printed too much to show the rest.)"))
