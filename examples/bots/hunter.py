@@ -4,7 +4,7 @@ from collections import deque
 
 from swars.bots import BotView, Order, Vector, distance, fire, fly
 
-BEST_DISTANCE = 260
+BEST_DISTANCE = 190
 FORESIGHT = 0.8
 
 # A module's variables last for one match.

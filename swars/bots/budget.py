@@ -7,7 +7,7 @@ LOOK_SECONDS = 0.05
 LOADING_SECONDS = 10.0
 CPU_SECONDS_A_CALL = 0.005
 CPU_RESERVE = 1.0
-WAITING_RESERVE = 2.5
+WAITING_RESERVE = 1.5
 IDLE_LOOKS = 10
 """However busy the computer, a process that can run gets some CPU within so many looks."""
 MAX_MEMORY = 1024 * 1024 * 1024

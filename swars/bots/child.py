@@ -17,6 +17,7 @@ from typing import Any
 
 import msgpack
 
+from swars.bots.budget import LOADING_SECONDS
 from swars.bots.faults import BotFault
 from swars.bots.manners import Printer, refuse_input, skip_sleep
 from swars.bots.script import BotScript
@@ -98,16 +99,24 @@ def main() -> None:
         vars(time)["sleep"] = skip_sleep
         sys.breakpointhook = DebuggerConsole(parent).stop_here if may_debug else lambda **_: None
     try:
+        _limit_cpu()
         script = BotScript(path, seed)
         answer: tuple[object, ...] = ()
         while True:
             printer.end_call()
             parent.tell("answer", *answer)
+            _limit_cpu()
             answer = script.decide(Glance(*parent.messages.get()))
     except BotFault as fault:
         printer.end_call()
         parent.tell("fault", *fault.args)
     threading.Event().wait()  # To be ended together with whatever the bot has started.
+
+
+def _limit_cpu() -> None:
+    """If the game is killed during one endless operation, no thread of ours can run to end this."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, 2 * LOADING_SECONDS)
 
 
 def _is_under_a_debugger() -> bool:

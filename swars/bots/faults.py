@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from swars.bots.orders import Slip
+from swars.bots.orders import BotMistake
 
 MAX_LETTERS = 300
 ENDLESS = "It has used up its thinking time. Look for an endless loop."
@@ -34,7 +34,7 @@ class BotFault(Exception):
 
 
 def problem_in(error: BaseException) -> str:
-    if isinstance(error, Slip):
+    if isinstance(error, BotMistake):
         return str(error)
     if isinstance(error, SystemExit):
         return "It called exit. To give no orders, just return."

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable
 from typing import NoReturn
 
-from swars.bots.orders import Slip
+from swars.bots.orders import BotMistake
 
 MAX_PRINTED = 4000
 """Letters, in one call of `act`."""
@@ -42,10 +42,14 @@ class Printer(io.TextIOBase):
 
 
 def refuse_input(prompt: object = "") -> NoReturn:
-    raise Slip("It called input, but nobody types to a bot. All that it can know is in the view.")
+    raise BotMistake(
+        "It called input, but nobody types to a bot. All that it can know is in the view."
+    )
 
 
 def skip_sleep(seconds: float) -> None:
     """Waiting would gain a bot nothing, and cost everybody else in a league their time."""
     if seconds > LONGEST_NAP:
-        raise Slip("It called sleep. To wait, remember view.seconds and return until it is later.")
+        raise BotMistake(
+            "It called sleep. To wait, remember view.seconds and return until it is later."
+        )

@@ -5,11 +5,11 @@ import time
 from collections.abc import Sequence
 
 import swars
-from lobby.replays import whole_replay
 from netcode.game import TICK_RATE, Commands, Outcome, Result, Rules
 from netcode.header import Header
 from netcode.history import FIRST_TICK, QUIT, History
 from netcode.playback import Playback
+from netcode.replay import Recorder
 from swars.bots.pilots import Pilot
 from swars.modes.registry import open_game
 
@@ -66,11 +66,14 @@ class BotMatch:
 
     def replay(self) -> bytes:
         """An ordinary replay, of all that has been played."""
-        played = self._played_back()
+        played, written = self._played_back(), bytearray()
+        recorder = Recorder(self.header, 0, played.histories, swars.__version__, written.extend)
+        recorder.update()  # In one piece, it would pass for a lobby's copy.
         if played.outcome and played.latest_claim:
             played.histories[0].append([played.latest_claim])
-        end = played.outcome or Outcome.shared(Result.ABORTED, self.game.players, "unfinished")
-        return whole_replay(self.header, 0, played.histories, end, swars.__version__)
+        unfinished = Outcome.shared(Result.ABORTED, self.game.players, "unfinished")
+        recorder.finish(played.outcome or unfinished)
+        return bytes(written)
 
     def _played_back(self) -> Playback[object]:
         histories = [History(self.game.validate) for _ in self._silence]

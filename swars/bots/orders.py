@@ -22,7 +22,7 @@ class Order(NamedTuple):
     place: Pixel
 
 
-class Slip(ValueError):
+class BotMistake(ValueError):
     """A bot's mistake, in a sentence that needs no exception's name before it."""
 
 
@@ -43,9 +43,11 @@ def pixel(place: Any, taker: str) -> Pixel:
     except (TypeError, ValueError, OverflowError):
         hint = " Give its .place." if hasattr(place, "place") else ""
         problem = f"{taker} needs a place, which is two numbers, and was given {brief(place)}."
-        raise Slip(problem + hint) from None
+        raise BotMistake(problem + hint) from None
     if not is_finite:
-        raise Slip(f"{taker} was given ({x}, {y}), which is no place. Look for a division by 0.")
+        raise BotMistake(
+            f"{taker} was given ({x}, {y}), which is no place. Look for a division by 0."
+        )
     shrunk = max(abs(x) / FARTHEST, abs(y) / FARTHEST, 1)
     return round(float(x / shrunk)), round(float(y / shrunk))
 
@@ -56,7 +58,7 @@ def chosen_places(returned: object) -> tuple[Pixel | None, Pixel | None]:
     waiting, count = [iter([returned])], 0
     while waiting:
         if (count := count + 1) > MAX_ORDERS:
-            raise Slip(f"act returned more than {MAX_ORDERS} orders.")
+            raise BotMistake(f"act returned more than {MAX_ORDERS} orders.")
         match item := next(waiting[-1], waiting):
             case _ if item is waiting:
                 waiting.pop()
@@ -67,7 +69,7 @@ def chosen_places(returned: object) -> tuple[Pixel | None, Pixel | None]:
             case None | False:  # As `view.can_fire and fire(...)` gives.
                 pass
             case _:
-                raise Slip(
+                raise BotMistake(
                     f"act returned {brief(returned)}. It should return fly(...), fire(...), "
                     "a list of those, or nothing."
                 )

@@ -108,7 +108,7 @@ def player_named(name: str | Path) -> Player:
         pass
     if path.suffix.lower() == ".py":
         raise ValueError(f"There is no file {name}. `swars bot new FILE` makes one.")
-    raise ValueError(f"{name} is neither a bot's .py file nor one of: {', '.join(Skill)}.")
+    raise ValueError(f"'{name}' is not one of {', '.join(Skill)}, nor a bot's .py file.")
 
 
 def name_in_a_match(player: Player) -> str:

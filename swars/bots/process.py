@@ -177,11 +177,15 @@ def check_loads(path: Path) -> None:
         process.load()
 
 
-def end_descendants(pid: int | None) -> None:
-    with suppress(psutil.Error):
-        for descendant in psutil.Process(pid).children(recursive=True):
-            with suppress(psutil.Error):
-                descendant.kill()
+def end_descendants(*pids: int | None) -> None:
+    """All are found before any is ended, because an orphan cannot be found."""
+    found = []
+    for pid in pids:
+        with suppress(psutil.Error):
+            found += psutil.Process(pid).children(recursive=True)
+    for process in found:
+        with suppress(psutil.Error):
+            process.kill()
 
 
 def _escaped(path: Path) -> bytes:

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from swars.bots.faults import BotFault, authors_place, problem_in
-from swars.bots.orders import Pixel, Slip, chosen_places
+from swars.bots.orders import BotMistake, Pixel, chosen_places
 from swars.bots.view import BotView, Glance, Mark
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
@@ -76,7 +76,9 @@ def _source_of(path: Path) -> str:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
-            raise Slip(f"It is over {MAX_FILE_BYTES >> 20} MiB. Keep data in a file beside it.")
+            raise BotMistake(
+                f"It is over {MAX_FILE_BYTES >> 20} MiB. Keep data in a file beside it."
+            )
         if b"\0" in content:
             raise UnicodeError
         return decode_source(content)
@@ -85,5 +87,5 @@ def _source_of(path: Path) -> str:
     except (UnicodeError, SyntaxError):
         problem = "It is not plain text in UTF-8. Save it again, and choose that encoding."
         raise BotFault(path.name, problem) from None
-    except Slip as slip:
-        raise BotFault(path.name, str(slip)) from None
+    except BotMistake as mistake:
+        raise BotFault(path.name, str(mistake)) from None

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
+
 from swars.bots.match import BotMatch, new_header
 from swars.bots.pilots import FilePilot, LevelPilot, bot_seed
 from swars.bots.script import BotScript
@@ -82,3 +84,10 @@ def duel(first, second, seed, mode="classic", **setup):
     outcome, score = match.finish(pilots), match.game.score(match.state)
     assert [pilot.fault for pilot in pilots] == [None, None]
     return outcome.results[side], score[side], score[1 - side]
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -58,8 +58,9 @@ def play_league(
         raise LeagueError("One of the league's own processes was killed. Run it again.") from None
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-        for worker in multiprocessing.active_children():
-            end_descendants(worker.pid)
+        workers = multiprocessing.active_children()
+        end_descendants(*(worker.pid for worker in workers))
+        for worker in workers:
             worker.kill()
             worker.join()
 

@@ -6,6 +6,7 @@ import { Editor } from "./editor.js";
 
 /** @import { BotNews, Input } from "../common/types.js" */
 
+const SLOW_MS = 1000;
 const STUCK_MS = 6000;
 const STUCK = "Your bot stopped answering, so the game was restarted. Look for an endless loop.";
 
@@ -21,6 +22,7 @@ let isReady = false;
 let waiting;
 /** Set while the frame owes news. */
 let watchdog = 0;
+let heardAt = 0;
 
 form.onsubmit = (event) => {
   event.preventDefault();
@@ -31,8 +33,8 @@ form.onsubmit = (event) => {
   showFault("", 0);
   prints.replaceChildren();
   status.textContent = "It plays as soon as the game has loaded.";
-  if (watchdog)
-    restart(); // The run before may be stuck.
+  const isStuck = watchdog && performance.now() - heardAt > SLOW_MS;
+  if (isStuck) restart();
   else if (isReady) start();
 };
 
@@ -79,6 +81,7 @@ function restart() {
 /** @param {boolean} isOwed */
 function expectNews(isOwed) {
   clearTimeout(watchdog);
+  heardAt = performance.now();
   watchdog = isOwed ? setTimeout(giveUp, STUCK_MS) : 0;
 }
 

@@ -31,7 +31,7 @@ class Workshop:
 
     def __init__(self, stack: Stack, tell: Tell) -> None:
         self._stack, self._tell = stack, tell
-        stack.push(_Invitation(stack))
+        stack.push(_BeforeARun(stack))
         tell("ready")
 
     def run(self, number: int, name: str, source: str, mode: str, level: str, seed: int) -> None:
@@ -53,7 +53,7 @@ class Workshop:
             screen.stop_at(tick)
 
 
-class _Invitation(Framed):
+class _BeforeARun(Framed):
     def page(self) -> Page:
         return message("YOUR BOT", [Text("Press Run, and its match is shown here.")], busy=False)
 

@@ -6,13 +6,14 @@ import pytest
 
 from swars.modes.classic.bot import DuelBot, meeting_time
 from swars.modes.classic.bot_sight import Mover
+from swars.modes.classic.expert import duel_bot
 from swars.modes.mode import Skill
 from tests.support.bot_matches import bot_match
 from tests.support.table import Table, fire, fly, units
 
 
 def bot_on(table, skill="hard", seed=0):
-    return DuelBot(table.game, 0, Skill(skill), seed)
+    return duel_bot(table.game, 0, Skill(skill), seed)
 
 
 def clicks(table, bot, ticks, keep=lambda command: True):
@@ -44,7 +45,9 @@ def test_a_seed_fixes_the_match():
     assert first == again != other
 
 
-@pytest.mark.parametrize(("skill", "gap"), [("easy", 21), ("normal", 15), ("hard", 9)])
+@pytest.mark.parametrize(
+    ("skill", "gap"), [("easy", 21), ("normal", 15), ("hard", 9), ("expert", 9)]
+)
 def test_it_clicks_no_faster_than_a_hand_and_only_valid_commands(skill, gap):
     table = Table()
     made = clicks(table, bot_on(table, skill), 900)
@@ -52,7 +55,9 @@ def test_it_clicks_no_faster_than_a_hand_and_only_valid_commands(skill, gap):
     assert all(table.game.validate(command) for _, command in made)
 
 
-@pytest.mark.parametrize(("skill", "reaction"), [("easy", 30), ("normal", 21), ("hard", 15)])
+@pytest.mark.parametrize(
+    ("skill", "reaction"), [("easy", 30), ("normal", 21), ("hard", 15), ("expert", 12)]
+)
 def test_nothing_the_opponent_does_changes_its_play_before_its_reaction_time(skill, reaction):
     for seed in range(4):
         calm, stormy = Table(), Table()
