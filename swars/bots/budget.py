@@ -1,16 +1,29 @@
 """How much time and memory a bot may use. A busy computer is not held against it."""
 
-from swars.bots.faults import ENDLESS, WAITING
+from collections import deque
+from typing import NamedTuple
+
+from swars.bots.faults import ENDLESS, SLOW, WAITING
 
 LOOK_SECONDS = 0.05
 """How often `Budget.check` is to be called."""
 LOADING_SECONDS = 10.0
-CPU_SECONDS_A_CALL = 0.005
-CPU_RESERVE = 1.0
-WAITING_RESERVE = 1.5
-IDLE_LOOKS = 10
-"""However busy the computer, a process that can run gets some CPU within so many looks."""
+CPU_A_CALL, CPU_RESERVE = 0.005, 1.0
+WAITING_A_CALL, WAITING_RESERVE = 0.01, 2.0
+RECENT_LOOKS, LEAST_CPU = 10, 0.005
+"""However busy the computer, a process that can run gets that much CPU within so many looks."""
 MAX_MEMORY = 1024 * 1024 * 1024
+
+
+class Usage(NamedTuple):
+    """The totals so far, and what the process is doing now."""
+
+    cpu: float
+    answers: int
+    """The first says that the file has loaded."""
+    is_awaited: bool
+    is_asleep: bool
+    """Only Linux tells."""
 
 
 class Budget:
@@ -18,25 +31,28 @@ class Budget:
 
     def __init__(self) -> None:
         self._cpu_left = self._waiting_left = LOADING_SECONDS
-        self._cpu = 0.0
-        self._answers = self._idle_looks = 0
+        self._cpu_at_answer = 0.0
+        self._recent = deque([Usage(0, 0, False, False)], RECENT_LOOKS)
 
-    def check(self, cpu: float, memory: int, answers: int, is_awaited: bool) -> str | None:
-        """Takes the totals so far, and returns what the bot has overspent.
-
-        The first answer says that the file has loaded.
-        """
-        if memory > MAX_MEMORY:
-            return f"It uses more than {MAX_MEMORY >> 20} MiB of memory."
-        earned = (answers - self._answers) * CPU_SECONDS_A_CALL
-        self._idle_looks = self._idle_looks + 1 if cpu == self._cpu else 0
-        is_waiting = is_awaited and self._idle_looks >= IDLE_LOOKS
-        self._cpu_left += earned - (cpu - self._cpu)
-        self._waiting_left += earned - LOOK_SECONDS * is_waiting
-        if answers and not self._answers:
+    def check(self, now: Usage) -> str | None:
+        """What the bot has overspent, if anything."""
+        oldest, before = self._recent[0], self._recent[-1]
+        answers = now.answers - before.answers
+        is_idle = now.is_asleep or now.cpu - oldest.cpu < LEAST_CPU
+        is_waiting = now.is_awaited and is_idle and not answers
+        self._recent.append(now)
+        self._cpu_at_answer = now.cpu if answers else self._cpu_at_answer
+        self._cpu_left += answers * CPU_A_CALL - (now.cpu - before.cpu)
+        self._waiting_left += answers * WAITING_A_CALL - LOOK_SECONDS * is_waiting
+        if now.answers and not before.answers:
             self._cpu_left, self._waiting_left = CPU_RESERVE, WAITING_RESERVE
-        elif answers:
+        elif now.answers:
             self._cpu_left = min(self._cpu_left, CPU_RESERVE)
             self._waiting_left = min(self._waiting_left, WAITING_RESERVE)
-        self._cpu, self._answers = cpu, answers
-        return ENDLESS if self._cpu_left < 0 else WAITING if self._waiting_left < 0 else None
+        if self._cpu_left < 0:
+            return ENDLESS if now.cpu - self._cpu_at_answer > CPU_RESERVE / 4 else SLOW
+        return WAITING if self._waiting_left < 0 else None
+
+
+def memory_problem(memory: int) -> str | None:
+    return f"It uses more than {MAX_MEMORY >> 20} MiB of memory." if memory > MAX_MEMORY else None

@@ -77,7 +77,6 @@ class DebuggerConsole(io.TextIOBase):
     def stop_here(self, *_: object, **__: object) -> None:
         import pdb
 
-        self._parent.tell("debugging")
         debugger = pdb.Pdb(stdin=self, stdout=self, nosigint=True)  # type: ignore[arg-type]
         debugger.set_trace(sys._getframe(1))  # noqa: SLF001
 
@@ -87,9 +86,10 @@ def main() -> None:
     parent = Parent()
     parent.tell("started", os.getpid())  # On Windows, the parent may have started a launcher.
     name, seed, may_debug = parent.messages.get()
-    path, printer = Path(name), Printer(lambda text: parent.tell("printed", text))
+    path, printer = Path(os.fsdecode(name)), Printer(lambda text: parent.tell("printed", text))
     sys.stdout = sys.stderr = printer
-    sys.argv, sys.dont_write_bytecode = [name], True
+    sys.argv, sys.dont_write_bytecode = [str(path)], True
+    os.chdir(path.parent)
     # Last, so that a classmate's random.py cannot stand in for Python's.
     sys.path.append(str(path.parent))
     vars(builtins)["input"] = refuse_input

@@ -4,7 +4,7 @@ from math import inf
 from typing import Any
 
 from netcode.game import TICK_RATE, Game, Rules, RulesError
-from swars.bots.view import Glance, Seen
+from swars.bots.view import ALIVE, Glance, Seen
 from swars.modes.classic.bot_sight import TERRAIN, corners_of
 from swars.modes.mode import AnyMode
 from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, Look, View
@@ -32,7 +32,7 @@ class Eye:
 
     def glance(self, state: object, tick: int, hand_is_free: bool) -> Glance:
         slot, scene = self._slot, self._mode.scene(self._game, state, self._view)
-        ships = [(*ship[:3], 0.0, 0.0, ship[5], False) for ship in self._ships]
+        ships = [("ship", x, y, 0.0, 0.0, size, False) for _, x, y, _, _, size, _ in self._ships]
         terrain, gravity, destination = [], [], None
         for body in scene.bodies:
             (x, y), (dx, dy), look = body.place, body.velocity, body.look
@@ -48,7 +48,7 @@ class Eye:
         self._ships = ships
         me, other = ships[slot], ships[1 - slot] if len(ships) > 1 else None
         are_rivals = other is not None and not self._mode.cooperative
-        enemies = [other] if other and are_rivals and other[-1] else []
+        enemies = [other] if other and are_rivals and other[ALIVE] else []
         mine: list[Seen] = []
         theirs: list[Seen] = []
         for crowd in scene.crowds:
@@ -67,22 +67,24 @@ class Eye:
         gauges = {gauge.name: gauge.value for gauge in scene.gauges if gauge.side == slot}
         rounds, score = gauges.get("rounds", inf), (*self._game.score(state), 0)
         low, high = corners_of(scene)
+        ship_speed, torpedo_speed = self._speeds
         return Glance(
-            tick,
-            me,
-            other if other and are_rivals else enemies[0] if enemies else NOBODY,
-            None if are_rivals else other,
-            enemies,
-            theirs,
-            mine,
-            terrain,
-            gravity,
-            destination or me[1:3],
-            rounds,
-            gauges.get("lives", inf),
-            hand_is_free and me[-1] and rounds > 0,
-            (score[slot], score[1 - slot]),
-            (low.real, low.imag, high.real, high.imag),
-            inf if scene.seconds_left is None else scene.seconds_left,
-            *self._speeds,
+            tick=tick,
+            me=me,
+            opponent=other if other and are_rivals else enemies[0] if enemies else NOBODY,
+            partner=None if are_rivals else other,
+            enemies=enemies,
+            torpedoes=theirs,
+            my_torpedoes=mine,
+            terrain=terrain,
+            gravity=gravity,
+            destination=destination or me[1:3],
+            rounds=rounds,
+            lives=gauges.get("lives", inf),
+            can_fire=hand_is_free and me[ALIVE] and rounds > 0,
+            score=(score[slot], score[1 - slot]),
+            edges=(low.real, low.imag, high.real, high.imag),
+            seconds_left=inf if scene.seconds_left is None else scene.seconds_left,
+            ship_speed=ship_speed,
+            torpedo_speed=torpedo_speed,
         )

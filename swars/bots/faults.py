@@ -7,8 +7,9 @@ from pathlib import Path
 
 from swars.bots.orders import BotMistake
 
-MAX_LETTERS = 300
+LONGEST_PROBLEM = 300
 ENDLESS = "It has used up its thinking time. Look for an endless loop."
+SLOW = "It thinks for more than 5 ms a call. Make it do less, or think only in some calls."
 WAITING = "It kept the match waiting. act must return, and is called again in a moment."
 
 
@@ -45,7 +46,7 @@ def problem_in(error: BaseException) -> str:
     if isinstance(error, SyntaxError):
         return f"{type(error).__name__}: {error.msg}"
     summary = traceback.TracebackException.from_exception(error, lookup_lines=False)
-    return " ".join(summary.format_exception_only())[:MAX_LETTERS].strip()
+    return " ".join(summary.format_exception_only())[:LONGEST_PROBLEM].strip()
 
 
 def authors_place(stack: Iterable[tuple[str, int]], bot: Path) -> tuple[Path, int] | None:
@@ -56,4 +57,6 @@ def authors_place(stack: Iterable[tuple[str, int]], bot: Path) -> tuple[Path, in
 
 def _tidied(text: str) -> str:
     """A bot's words must not work a terminal, and may hold what cannot be encoded."""
-    return "".join(letter if letter.isprintable() else " " for letter in text[: 2 * MAX_LETTERS])
+    return "".join(
+        letter if letter.isprintable() else " " for letter in text[: 2 * LONGEST_PROBLEM]
+    )

@@ -5,7 +5,7 @@ from math import dist
 from netcode.game import Command
 from swars.bots.eye import MOVE, SHOOT
 from swars.bots.orders import Pixel
-from swars.bots.view import Glance
+from swars.bots.view import ALIVE, Glance
 from swars.modes.mode import AnyMode
 
 CLICK_TICKS = 12
@@ -23,18 +23,20 @@ class Hand:
     def may_fire(self, tick: int) -> bool:
         return tick >= self._free_at[SHOOT]
 
-    def clicks(self, glance: Glance, flight: Pixel | None, shot: Pixel | None) -> list[Command]:
-        """For the orders that a bot gave on seeing `glance`."""
+    def clicks(
+        self, glance: Glance, flight: Pixel | None, shot: Pixel | None, late: int = 0
+    ) -> list[Command]:
+        """For the orders that a bot gave on seeing `glance`, which came so many ticks late."""
         presses = [(SHOOT, shot)] if shot and glance.can_fire else []
         self._flight = flight or self._flight
-        if self._flight and (not glance.me[-1] or _is_bound_for(self._flight, glance)):
+        if self._flight and (not glance.me[ALIVE] or _is_bound_for(self._flight, glance)):
             self._flight = None
         if self._flight and glance.tick >= self._free_at[MOVE]:
             presses.append((MOVE, self._flight))
             self._flight = None
         commands = []
         for action, place in presses:
-            self._free_at[action] = glance.tick + CLICK_TICKS
+            self._free_at[action] = glance.tick + late + CLICK_TICKS
             if (control := self._controls[action]) and (command := control(*place)):
                 commands.append(command)
         return commands

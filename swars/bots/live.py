@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Sequence
 from concurrent.futures import Future
-from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
@@ -14,7 +13,7 @@ from netcode.header import Header
 from swars.bots.eye import check_suits_bots
 from swars.bots.faults import BotFault
 from swars.bots.pilots import FilePilot, bot_seed
-from swars.bots.process import BotProcess
+from swars.bots.process import BotProcess, show_prints
 from swars.bots.script import Decision
 from swars.bots.view import Glance
 from swars.modes.registry import find_mode
@@ -32,7 +31,7 @@ class LivePilot(FilePilot):
         # A game that is shown in the terminal has taken it, and replaced `sys.stdout`.
         has_terminal = sys.__stdin__ is not None and sys.stdout is sys.__stdout__
         read_line = _read_line if may_debug and has_terminal else None
-        self._process = BotProcess(path, bot_seed(header, slot), _show, read_line)
+        self._process = BotProcess(path, bot_seed(header, slot), show_prints, read_line)
         super().__init__(self._process, header, game, slot)
         self._asked: Question | None = None
         self._questions: SimpleQueue[Question | None] = SimpleQueue()
@@ -48,7 +47,7 @@ class LivePilot(FilePilot):
         if self._asked:
             (glance, answer), self._asked = self._asked, None
             try:
-                return self._obey(glance, answer.result())
+                return self._obey(glance, answer.result(), late=tick - glance.tick - 1)
             except BotFault as fault:
                 self.fault = fault
         elif latest := self._glance(state, tick):
@@ -72,11 +71,6 @@ class LivePilot(FilePilot):
                 answer.set_result(self._process.decide(glance))
             except Exception as error:
                 answer.set_exception(error)
-
-
-def _show(text: str) -> None:
-    with suppress(OSError, ValueError):
-        print(text, end="", flush=True)
 
 
 def _read_line() -> str:

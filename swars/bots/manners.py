@@ -36,6 +36,9 @@ class Printer(io.TextIOBase):
             pending, self._pending = self._pending, ""
             self._show(pending.encode(errors="backslashreplace").decode())
 
+    def reconfigure(self, **_: object) -> None:
+        """Programs for Windows often begin by asking for UTF-8."""
+
     def end_call(self) -> None:
         self.flush()
         self._room = MAX_PRINTED

@@ -59,7 +59,7 @@ class BotMatch:
             commands = [pilot.act(self.state, self.tick) for pilot in pilots]
             if any(pilot.fault for pilot in pilots):
                 self.step()
-                self._commands[self.tick] = [[QUIT] * bool(pilot.fault) for pilot in pilots]
+                self._commands[self.tick] = [[QUIT] if pilot.fault else [] for pilot in pilots]
                 self.outcome = self._played_back().outcome
             else:
                 self.step(commands if any(commands) else None)

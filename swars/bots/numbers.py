@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from swars.bots.orders import Order, Pixel, fire, fly
-from swars.bots.view import BotView, Glance, Seen, glance_of
+from swars.bots.view import ALIVE, BotView, Glance, Seen, glance_of
+from swars.scene import FIELD_HEIGHT as HEIGHT
+from swars.scene import FIELD_WIDTH as WIDTH
 
 TORPEDOES, OBSTACLES = 6, 6
 OBSERVATION_SIZE = 22 + 5 * TORPEDOES + 6 * OBSTACLES
 ACTION_SIZE = 4
-WIDTH, HEIGHT = 1280, 720
 NEAR = 640
 """Pixels from my ship, which count as 1."""
 LARGEST_RADIUS = 200
@@ -79,7 +80,7 @@ def places_in(action: ArrayLike, glance: Glance) -> tuple[Pixel, Pixel | None]:
 
 
 def _partner(partner: Seen | None, x: float, y: float) -> tuple[float, float, float]:
-    if partner and partner[-1]:
+    if partner and partner[ALIVE]:
         return 1, (partner[1] - x) / NEAR, (partner[2] - y) / NEAR
     return 0, 0, 0
 

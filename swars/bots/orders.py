@@ -55,22 +55,24 @@ def pixel(place: Any, taker: str) -> Pixel:
 def chosen_places(returned: object) -> tuple[Pixel | None, Pixel | None]:
     """Where to fly and where to fire: the last flight that was ordered, and the first shot."""
     flight = shot = None
-    waiting, count = [iter([returned])], 0
-    while waiting:
-        if (count := count + 1) > MAX_ORDERS:
+    for count, item in enumerate(_flattened(returned)):
+        if count >= MAX_ORDERS:
             raise BotMistake(f"act returned more than {MAX_ORDERS} orders.")
-        match item := next(waiting[-1], waiting):
-            case _ if item is waiting:
-                waiting.pop()
-            case Order(kind, place):
-                flight, shot = (place, shot) if kind == FLY else (flight, shot or place)
-            case list() | tuple() | set() | Iterator():
-                waiting.append(iter(item))
-            case None | False:  # As `view.can_fire and fire(...)` gives.
-                pass
-            case _:
-                raise BotMistake(
-                    f"act returned {brief(returned)}. It should return fly(...), fire(...), "
-                    "a list of those, or nothing."
-                )
+        if isinstance(item, Order) and item.kind == FLY:
+            flight = pixel(item.place, FLY)
+        elif isinstance(item, Order) and item.kind == FIRE:
+            shot = shot or pixel(item.place, FIRE)
+        elif item is not None and item is not False:  # `view.can_fire and fire(...)` gives False.
+            raise BotMistake(
+                f"act returned {brief(returned)}. It should return fly(...), fire(...), "
+                "a list of those, or nothing."
+            )
     return flight, shot
+
+
+def _flattened(returned: object) -> Iterator[object]:
+    if isinstance(returned, list | tuple | set | Iterator) and not isinstance(returned, Order):
+        for item in returned:
+            yield from _flattened(item)
+    else:
+        yield returned

@@ -86,9 +86,9 @@ class FilePilot(Pilot):
         self._glance_at = tick + GLANCE_TICKS
         return self._eye.glance(state, tick, self._hand.may_fire(tick))
 
-    def _obey(self, glance: Glance, decision: Decision) -> Sequence[Command]:
+    def _obey(self, glance: Glance, decision: Decision, late: int = 0) -> Sequence[Command]:
         self.marks = decision.marks
-        return self._hand.clicks(glance, decision.flight, decision.shot)
+        return self._hand.clicks(glance, decision.flight, decision.shot, late)
 
 
 def bot_seed(header: Header, slot: int) -> int:

@@ -17,14 +17,15 @@ import msgpack
 import psutil
 
 from swars.bots import child
-from swars.bots.budget import LOOK_SECONDS, Budget
+from swars.bots.budget import LOOK_SECONDS, Budget, Usage, memory_problem
 from swars.bots.faults import BotFault, authors_place
 from swars.bots.orders import pixel
 from swars.bots.script import Decision, fault_at
 from swars.bots.view import MAX_MARKS, Glance, Mark
 
 MAX_MESSAGE_BYTES = 1024 * 1024
-WHERE_LOOKS = 100
+WHERE_LOOKS = 100 if child.WHERE_SIGNAL else 10
+"""With no signal, one long operation never answers, and may be filling the memory."""
 CRASHED = "Its process ended, or crashed."
 SURROUNDINGS = {
     "PYTHONHASHSEED": "0",  # Or a set of words would have another order in every match.
@@ -49,7 +50,7 @@ class BotProcess:
     ) -> None:
         self._path, self._show, self._read_line = path.absolute(), show, read_line
         self._is_in_debugger = False
-        self._answers, self._is_awaited = 0, True
+        self._answers, self._is_awaited = 0, False
         self._overspent: BotFault | None = None
         self._closed = threading.Event()
         self._closing = threading.Lock()
@@ -61,7 +62,6 @@ class BotProcess:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._stacks,
-                cwd=self._path.parent,
                 env=os.environ | SURROUNDINGS,
                 start_new_session=True,
             )
@@ -70,7 +70,7 @@ class BotProcess:
             raise BotFault(path.name, f"It cannot be started: {error.strerror}.") from None
         self._measured = psutil.Process(self._popen.pid)
         self._messages = msgpack.Unpacker(self._popen.stdout, max_buffer_size=MAX_MESSAGE_BYTES)
-        self._send((str(self._path), seed, read_line is not None))
+        self._send((os.fsencode(self._path), seed, read_line is not None))
         threading.Thread(target=self._watch, name="bot's budget", daemon=True).start()
 
     def load(self) -> None:
@@ -94,40 +94,52 @@ class BotProcess:
                         file.close()
 
     def _send(self, message: object) -> None:
-        unsent = memoryview(msgpack.packb(message, unicode_errors="surrogateescape"))
+        unsent = memoryview(msgpack.packb(message))
         with suppress(OSError, ValueError):  # `_receive` finds out why it has gone.
             while unsent and self._popen.stdin:
                 unsent = unsent[self._popen.stdin.write(unsent) :]
 
     def _receive(self) -> Decision:
-        with suppress(OSError, ValueError, TypeError, psutil.Error, msgpack.UnpackException):
-            for message in self._messages:
-                match message:
-                    case ["answer", *decision]:
-                        self._answers, self._is_awaited = self._answers + 1, False
-                        return _checked(*decision)
-                    case ["printed", str(text)]:
-                        self._show(text)
-                    case ["fault", str(file), str(problem), int(line), str(code)]:
-                        raise BotFault(file, problem, line, code)
-                    case ["started", int(pid)] if not self._answers:
+        while True:
+            match self._next_message():
+                case Decision() as decision:
+                    self._answers += 1
+                    return decision
+                case ["printed", str(text)]:
+                    self._show(text)
+                case ["fault", str(file), str(problem), int(line), str(code)]:
+                    raise BotFault(file, problem, line, code)
+                case ["started", int(pid)] if not self._answers:
+                    with suppress(psutil.Error):
                         self._measured = psutil.Process(pid)
-                    case ["debugging"] if self._read_line:
-                        self._is_in_debugger = True
-                    case ["prompt"] if self._read_line:
-                        self._send(self._read_line())
-                    case _:
-                        break
-        with self._closing:
-            raise self._overspent or self._fault(CRASHED)
+                case ["debugging"] if self._read_line:
+                    self._is_in_debugger = True
+                case ["prompt"] if self._read_line:
+                    self._send(self._read_line())
+                case _:
+                    with self._closing:
+                        raise self._overspent or self._fault(CRASHED)
+
+    def _next_message(self) -> object:
+        """None once the process has gone, or talks nonsense. Only this wait is held against it."""
+        self._is_awaited = True
+        try:
+            match message := next(self._messages, None):
+                case ["answer", *decision]:
+                    return _checked(*decision)
+            return message
+        except (OSError, ValueError, TypeError, msgpack.UnpackException):
+            return None
+        finally:
+            self._is_awaited = False
 
     def _watch(self) -> None:
         budget, problem = Budget(), None
-        while not (problem or self._closed.wait(LOOK_SECONDS) or self._is_in_debugger):
-            process, progress = self._measured, (self._answers, self._is_awaited)
+        while not (problem or self._closed.wait(LOOK_SECONDS)):
             try:
-                cpu, memory = sum(process.cpu_times()[:2]), process.memory_info().rss
-                problem = budget.check(cpu, memory, *progress)
+                problem = memory_problem(self._measured.memory_info().rss)
+                if not self._is_in_debugger:
+                    problem = problem or budget.check(self._usage())
             except psutil.Error:
                 problem = CRASHED
         if problem:
@@ -136,6 +148,11 @@ class BotProcess:
                     self._ask_where()
                     self._overspent = self._fault(problem)
             self.close()
+
+    def _usage(self) -> Usage:
+        cpu = sum(self._measured.cpu_times()[:2])
+        is_asleep = self._measured.status() == psutil.STATUS_SLEEPING
+        return Usage(cpu, self._answers, self._is_awaited, is_asleep)
 
     def _ask_where(self) -> None:
         if child.WHERE_SIGNAL:
@@ -155,11 +172,13 @@ class BotProcess:
         if self._stacks.closed:
             return BotFault(self._path.name, problem)
         self._stacks.seek(0)
-        frames = _FRAME.findall(self._stacks.read(MAX_MESSAGE_BYTES))
+        said = self._stacks.read(MAX_MESSAGE_BYTES)
+        if problem == CRASHED and said.startswith(b"Traceback"):  # Before the bot was reached.
+            problem = f"Python could not start it: {said.splitlines()[-1].decode(errors='replace')}"
         # faulthandler escapes what is not ASCII, though not a path's backslashes.
         own = {_escaped(file): str(file) for file in self._path.parent.glob("*.py")}
         own[_escaped(self._path)] = str(self._path)
-        stack = ((own.get(file, ""), int(line)) for file, line in frames)
+        stack = ((own.get(file, ""), int(line)) for file, line in _FRAME.findall(said))
         return fault_at(authors_place(stack, self._path) or (self._path, 0), problem)
 
     def _kill(self) -> None:
@@ -171,10 +190,16 @@ class BotProcess:
         self._popen.kill()
 
 
-def check_loads(path: Path) -> None:
+def check_loads(path: Path, show: Callable[[str], None] = lambda _: None) -> None:
     """Runs the file's top level, and may raise BotFault."""
-    with closing(BotProcess(path, 0)) as process:
+    with closing(BotProcess(path, 0, show)) as process:
         process.load()
+
+
+def show_prints(text: str) -> None:
+    """An output that is closed, or lacks a letter, is no fault of the bot's."""
+    with suppress(OSError, ValueError):
+        print(text, end="", flush=True)
 
 
 def end_descendants(*pids: int | None) -> None:

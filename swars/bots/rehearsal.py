@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any
 
 from netcode.game import Rules
-from swars.bots.budget import CPU_RESERVE
+from swars.bots.budget import CPU_A_CALL, CPU_RESERVE
 from swars.bots.faults import ENDLESS, BotFault
 from swars.bots.manners import Printer, refuse_input, skip_sleep
 from swars.bots.match import BotMatch, new_header
@@ -19,9 +19,9 @@ from swars.bots.script import BotScript, Decision, fault_at
 from swars.bots.view import Glance, Mark
 from swars.modes.mode import Skill
 
-LOADING_SECONDS = 3.0
+FIRST_CALL_SECONDS = 3.0
 MAX_PRINTS = 5000
-MAX_LETTERS = 500_000
+MAX_PRINTED_LETTERS = 500_000
 
 
 class TimeIsUp(BaseException):
@@ -46,8 +46,8 @@ class Rehearsal:
         self._marks: list[Sequence[Mark]] = []
         self._printer = Printer(self._keep_print)
         self._prints: list[tuple[int, str]] = []
-        self._prints_left, self._letters_left = MAX_PRINTS, MAX_LETTERS
-        self._deadline = 0.0
+        self._prints_left, self._letters_left = MAX_PRINTS, MAX_PRINTED_LETTERS
+        self._deadline = self._thinking = 0.0
         self._overdue: BotFault | None = None
         self._pilots = (
             FilePilot(self, header, match.game, 0),
@@ -57,6 +57,17 @@ class Rehearsal:
     @property
     def fault(self) -> BotFault | None:
         return self._pilots[0].fault
+
+    @property
+    def warning(self) -> str:
+        """This way of running a bot is slower than a league's, so its time is not enforced."""
+        mean = self._thinking / max(len(self._marks), 1)
+        if mean <= CPU_A_CALL or self._thinking <= CPU_RESERVE:
+            return ""
+        return (
+            f"It thinks for {mean * 1000:.0f} ms a call here. A league is usually faster, "
+            f"but stops a bot that takes over {CPU_A_CALL * 1000:.0f} ms."
+        )
 
     def play_for(self, seconds: float) -> None:
         until = time.perf_counter() + seconds
@@ -73,10 +84,12 @@ class Rehearsal:
 
     def decide(self, glance: Glance) -> Decision:
         if not self._script:
-            with self._confined(LOADING_SECONDS):
+            with self._confined(FIRST_CALL_SECONDS):
                 self._script = BotScript(self._path, bot_seed(self.match.header, 0))
+        began = time.perf_counter()
         with self._confined(CPU_RESERVE):
             decision = self._script.decide(glance)
+        self._thinking += time.perf_counter() - began
         self._marks.append(decision.marks)
         return decision
 

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from math import inf, sqrt
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from swars.bots.orders import Pixel, pixel
 from swars.bots.vector import Pair, Vector
 
 TICKS_A_SECOND = 60
+"""`netcode.game.TICK_RATE`, whose import would slow the start of every bot."""
 MAX_MARKS = 100
 MAX_MARK_LETTERS = 80
 
 Seen = tuple[str, float, float, float, float, float, bool]
 """A `Thing`, flat: its kind, place, velocity and radius, and whether it is alive."""
+ALIVE: Final = 6
 Mark = tuple[Pixel, Pixel | int | str]
 """A place, with a line's other end, a circle's radius, or a text."""
 

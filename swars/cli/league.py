@@ -5,13 +5,14 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from netcode.game import Rules, RulesError
 from swars.bots.eye import check_suits_bots
+from swars.bots.match import TIME_LIMIT
 from swars.client.match.request import CannotPlay
 from swars.modes.mode import Setup, Skill
 from swars.modes.registry import find_mode
@@ -29,14 +30,14 @@ def league(
     score_to: Annotated[int, Option(metavar="N", min=1, max=9999, help="Kills to win.")] = 10,
     time_limit: Annotated[
         int, Option(metavar="SECONDS", min=1, max=3600, help="Then the leader wins.")
-    ] = 180,
+    ] = TIME_LIMIT,
     games: Annotated[int, Option(metavar="N", min=1, max=1000, help="For each pair.")] = 2,
     seed: Annotated[int, Option(metavar="N", min=0, max=2**62, help="Fixes every match.")] = 0,
     levels: Annotated[
         str, Option("--with", metavar="LEVELS", help="Add the computer, as in easy,hard.")
     ] = "",
     jobs: Annotated[
-        int | None, Option(metavar="N", min=1, max=61, help="Matches at once. Default: one a core.")
+        int | None, Option(metavar="N", min=1, help="Matches at once. Default: one a core.")
     ] = None,
 ) -> None:
     """Play every bot in a folder against every other. A bot is a program: read the files first."""
@@ -58,13 +59,15 @@ def league(
     played: list[PlayedMatch] = []
     running = playing.play_league(entrants, matches, rules, jobs or playing.default_jobs())
     try:
-        with _stoppable(), closing(written), closing(running):
+        with _signals(signal.default_int_handler), closing(written), closing(running):
             for match, replay in running:
                 written.add_replay(match.match, replay)
                 played.append(match)
                 print(f"[{len(played)}/{len(matches)}] {_in_words(match)}")
             standings = table.league_table(played)
-            written.publish(table.table_csv(standings), page.league_page(terms, standings, played))
+            texts = table.table_csv(standings), page.league_page(terms, standings, played)
+            with _signals(signal.SIG_IGN):
+                written.publish(*texts)
     except KeyboardInterrupt:
         raise CannotPlay(f"The league was stopped, and nothing in {out} was replaced.") from None
     except (schedule.LeagueError, OSError) as error:
@@ -96,13 +99,16 @@ def _explained(error: Exception) -> str:
 
 
 @contextmanager
-def _stoppable() -> Iterator[None]:
-    """Being told to end acts as Ctrl+C does."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+def _signals(handler: Any) -> Iterator[None]:
+    """For Ctrl+C, being told to end, and a closed terminal, unless nohup ignores that."""
+    numbers = [getattr(signal, name, None) for name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    heeded = [each for each in numbers if each and signal.getsignal(each) is not signal.SIG_IGN]
+    before = {number: signal.signal(number, handler) for number in heeded}
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, former in before.items():
+            signal.signal(number, former)
 
 
 def _in_words(played: "PlayedMatch") -> str:

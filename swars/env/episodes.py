@@ -1,6 +1,5 @@
 """What both environments run: matches in which agents play some of the sides."""
 
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from swars.bots.numbers import ACTION_SIZE, OBSERVATION_SIZE, observation_in, pl
 from swars.bots.offline import new_offline_pilot
 from swars.bots.orders import Pixel
 from swars.bots.pilots import Pilot, Player, name_in_a_match
+from swars.bots.process import show_prints
 from swars.bots.view import Glance
 from swars.modes.mode import EndReason, Setup
 from swars.modes.registry import find_mode
@@ -81,7 +81,7 @@ class Episodes:
         match = self._match = BotMatch(new_header(self._rules, seed, names))
         self._agents = {slot: _Agent(match, slot) for slot in slots if slot not in opponents}
         self._pilots = [
-            self._agents.get(slot) or new_offline_pilot(opponents[slot], match, slot, _show)
+            self._agents.get(slot) or new_offline_pilot(opponents[slot], match, slot, show_prints)
             for slot in slots
         ]
 
@@ -161,7 +161,3 @@ class _Agent(Pilot):
     def act(self, state: object, tick: int) -> list[Command]:
         commands, self._commands = self._commands, []
         return commands
-
-
-def _show(text: str) -> None:
-    sys.stdout.write(text)

@@ -26,8 +26,8 @@ def test_a_debugger_stops_a_local_match_and_it_goes_on(swars, tmp_path):
         tmp_path, acting("if view.tick == 6:", "    breakpoint()", "return fire(1040, 360)")
     )
     terms = "--autopilot", file, "--vs-bot", "idle", "--score-to", 1, *HEADLESS
-    typed = "p view.me.place\nimport threading; threading.Event().wait(4)\ncontinue\n"
-    game = swars(*terms, stdin=typed)
+    typing = "sh", "-c", '(echo p view.me.place; sleep 9; echo continue) | "$@"', "sh"
+    game = swars(*terms, prefix=typing)  # It rests at the prompt for longer than a bot may wait.
     assert game.status() == 0, game.output
     assert "(Pdb) (240, 360)" in game.output and "Waiting for the bot" in game.output
     assert (game.report["score"], game.report["ticks"]) == ([1, 0], 88)

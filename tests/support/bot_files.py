@@ -54,6 +54,7 @@ BROKEN = {
     "nan": Broken(acting("return fire(float('nan'), 3)"), 4, "(nan, 3), which is no place"),
     "no place": Broken(acting("return fire(view.opponent)"), 4, "Give its .place."),
     "nonsense": Broken(acting("return 'left'"), 3, "act returned 'left'"),
+    "own order": Broken(acting("return Order('jump', (1, 2))"), 3, "act returned"),
     "bare pair": Broken(acting("return 100, 200"), 3, "act returned (100, 200)"),
 }
 

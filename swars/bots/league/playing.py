@@ -12,9 +12,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import psutil
+
 from netcode.game import Outcome, Rules
 from netcode.header import MAX_NAME
 from netcode.wire.packing import printable
+from swars.bots.budget import MAX_MEMORY
 from swars.bots.faults import BotFault
 from swars.bots.league.schedule import LeagueEntrant, LeagueError, LeagueMatch
 from swars.bots.match import BotMatch, new_header
@@ -39,7 +42,9 @@ class PlayedMatch:
 
 def default_jobs() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, MAX_JOBS)
+    # A memory hog's matches come together, so it may run on every core at once.
+    affordable = int(psutil.virtual_memory().available) // MAX_MEMORY
+    return max(min(usable or 1, affordable), 1)
 
 
 def play_league(
@@ -48,14 +53,18 @@ def play_league(
     """Each match with its replay, in order. No process outlives the iterator's closing."""
     # A new Python would otherwise import a pupil's random.py from the current folder.
     os.environ["PYTHONSAFEPATH"] = "1"
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker)
+    pool = ProcessPoolExecutor(
+        min(jobs, MAX_JOBS), multiprocessing.get_context("spawn"), _prepare_worker
+    )
     try:
         players = [entrant.player for entrant in entrants]
         broken = dict(zip(players, pool.map(_loading_fault, players), strict=True))
         faults = ([broken[side.player] for side in match.sides] for match in matches)
         yield from pool.map(partial(play_match, rules), matches, faults)
     except BrokenExecutor:
-        raise LeagueError("One of the league's own processes was killed. Run it again.") from None
+        raise LeagueError(
+            "One of the league's own processes was killed. If memory ran out, give --jobs 1."
+        ) from None
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         workers = multiprocessing.active_children()

@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from swars.bots.league.page import MAKER, replay_name
@@ -32,20 +33,23 @@ class ResultsFolder:
     def publish(self, table: str, page: str) -> None:
         (self._drafts / TABLE).write_text(table, encoding="utf-8")
         (self._drafts / PAGE).write_text(page, encoding="utf-8")
-        drafts, self._is_complete = self._drafts, True
+        drafts, replays, self._is_complete = self._drafts, self._folder / REPLAYS, True
+        fresh = {path.name for path in drafts.glob("*.swars")}
         try:
-            for name in (TABLE, PAGE):  # The table first: a spreadsheet may have it locked.
-                (drafts / name).replace(self._folder / name)
+            # The table first: a spreadsheet may have it locked, and then nothing has changed.
+            (drafts / TABLE).replace(self._folder / TABLE)
+            (drafts / PAGE).replace(self._folder / PAGE)
+            for name in fresh:
+                (drafts / name).replace(replays / name)
         except OSError as error:
             raise LeagueError(
-                f"Cannot replace {self._folder / name}: {error.strerror}. "
-                f"The results are in {drafts}."
+                f"Cannot replace {error.filename2 or error.filename}: {error.strerror}. "
+                f"What could not be put in place is in {drafts}."
             ) from None
-        for old in (self._folder / REPLAYS).iterdir():
-            if self._replaces and _OUR_REPLAY.fullmatch(old.name):
-                old.unlink()
-        for replay in drafts.iterdir():
-            replay.replace(self._folder / REPLAYS / replay.name)
+        for old in replays.iterdir() if self._replaces else ():
+            if old.name not in fresh and _OUR_REPLAY.fullmatch(old.name):
+                with suppress(OSError):  # It is open somewhere, and no page links to it.
+                    old.unlink()
         drafts.rmdir()
 
     def close(self) -> None:

@@ -6,6 +6,8 @@ const VERSION = 1;
 const KEY = `swars bot ${new URL(".", location.href).pathname}`;
 export const MAX_LETTERS = 200_000;
 const NOT_KEPT = "This browser is not keeping your bot. Download it before you close the tab.";
+const OTHER_TAB =
+  "Another tab's bot is now the one that is kept. Download this one, or type in it.";
 
 export class BotFile {
   #editor;
@@ -20,8 +22,9 @@ export class BotFile {
     for (const field of [editor.area, this.#name]) {
       field.addEventListener("input", () => this.#keep());
     }
-    // Or whichever tab was typed in last would undo the other's work.
-    addEventListener("storage", ({ key }) => key === KEY && this.#restore());
+    addEventListener("storage", ({ key, newValue }) => {
+      if (key === KEY && newValue !== this.#packed()) this.#say(false, OTHER_TAB);
+    });
     addEventListener("beforeunload", (event) => this.#isKept || event.preventDefault());
     byId("download").onclick = () => this.#download();
     byId("starter").onclick = () => this.#replaceWith(editor.area.defaultValue);
@@ -40,15 +43,26 @@ export class BotFile {
     return `${stem.trim().slice(0, 60) || "mybot"}.py`;
   }
 
+  #packed() {
+    const [name, source] = [this.#name.value, this.#editor.area.value];
+    return JSON.stringify({ version: VERSION, name, source });
+  }
+
   #keep() {
-    const kept = { version: VERSION, name: this.#name.value, source: this.#editor.area.value };
+    if (this.#isOfALaterPage) return this.#say(false, NOT_KEPT);
     try {
-      if (!this.#isOfALaterPage) localStorage.setItem(KEY, JSON.stringify(kept));
-      this.#isKept = !this.#isOfALaterPage;
+      localStorage.setItem(KEY, this.#packed());
+      this.#say(true, "Kept in this browser.");
     } catch {
-      this.#isKept = false;
+      this.#say(false, NOT_KEPT);
     }
-    byId("kept").textContent = this.#isKept ? "Kept in this browser." : NOT_KEPT;
+  }
+
+  /** @param {boolean} isKept @param {string} words */
+  #say(isKept, words) {
+    this.#isKept = isKept;
+    byId("kept").textContent = words;
+    byId("kept").classList.toggle("loss", !isKept);
   }
 
   #restore() {

@@ -71,7 +71,9 @@ class _Rehearsing(Framed):
             mode = find_mode(rehearsal.match.header.rules.mode)
             verdict = f"Your bot {VERDICTS[mode.results(outcome)[0]]}"
             why = ", through a fault," if rehearsal.fault else ""
-            self._tell("ended", text=f"{verdict}{why} {self._standing()}.")
+            self._tell(
+                "ended", text=f"{verdict}{why} {self._standing()}. {rehearsal.warning}".strip()
+            )
             self.stack.replace(_RehearsalReplay(self.stack, rehearsal))
 
     def page(self) -> Page:

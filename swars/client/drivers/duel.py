@@ -155,7 +155,7 @@ class DuelDriver(Driver):
             for command in self._autopilot.act(timeline.state, timeline.tick):
                 peer.order(command)
             if self._autopilot.fault:
-                self.quit()
+                peer.quit()
         moment = timeline.state, timeline.tick, peer.ticker.ticked_at
         view = recording.view(*moment, self._autopilot.marks)
         if warning := recording.take_warning():

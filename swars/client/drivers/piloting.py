@@ -29,11 +29,13 @@ def new_pilot(
 def check_files_load(*players: Player | None) -> None:
     """So that a broken file is refused before anybody waits for it. May raise CannotPlay."""
     for file in {player for player in players if isinstance(player, Path)}:
-        from swars.bots.process import check_loads
+        from swars.bots.process import check_loads, show_prints
 
+        prints: list[str] = []
         try:
-            check_loads(file)
+            check_loads(file, prints.append)
         except BotFault as fault:
+            show_prints("".join(prints))
             raise CannotPlay("\n".join(fault.lines)) from None
 
 

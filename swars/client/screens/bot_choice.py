@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 
 from swars.bots.pilots import LEVELS, Player, player_named
-from swars.client.drivers.piloting import check_files_load
 from swars.client.match.request import CannotPlay
 from swars.client.system import STARTS_PROCESSES
 from swars.client.ui.form_state import Picker, TextInput
@@ -40,11 +39,9 @@ class BotChoice:
         if not (self._picker.value or typed):
             raise CannotPlay("Type where the bot's file is.")
         try:
-            player = self._picker.value or player_named(typed)
+            return self._picker.value or player_named(typed)
         except ValueError as error:
             raise CannotPlay(str(error)) from None
-        check_files_load(player)
-        return player
 
 
 def _label(player: Player | None) -> str:
@@ -57,7 +54,12 @@ def _bots_here() -> list[Path]:
     found = []
     with suppress(OSError):
         for path in islice(Path.cwd().glob("*.py"), MOST_FILES):
-            if path.is_file():
-                with suppress(OSError), path.open("rb") as file:
-                    found += [path] * bool(_DEFINES_ACT.search(file.read(100_000)))
+            if path.is_file() and _defines_act(path):
+                found.append(path)
     return sorted(found)
+
+
+def _defines_act(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return bool(_DEFINES_ACT.search(file.read(100_000)))
+    return False

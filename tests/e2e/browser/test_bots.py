@@ -77,6 +77,12 @@ def test_a_file_is_opened_and_plays_every_mode(rooms, browsers, network, tmp_pat
     tab.press("Start over")
     tab.page.keyboard.press("Control+Z")
     expect(tab.page.locator("#source")).to_have_value(source)
+    other = tab.context.new_page()
+    other.goto(tab.page.url)
+    other.fill("#source", "# Something else")
+    tab.shows("Another tab's bot is now the one that is kept.")
+    expect(tab.page.locator("#source")).to_have_value(source)
+    other.close()
     for mode in ("ranked", "orbit", "swarm"):
         tab.page.select_option("[name=mode]", mode)
         assert "fault" not in run(tab)

@@ -74,10 +74,10 @@ def test_the_menu_offers_the_bots_here_and_takes_any_other_by_its_path(tmp_path,
     write_bot(tmp_path / "far", acting("pass"), "away.py")
     player = Player(ComputerScreen)
     player.click(*["skill"] * 5, "start")
-    assert "typo.py, line 4: SyntaxError" in player.text
+    player.reads("typo.py, line 4: SyntaxError")
     player.click("skill", "start")
     assert "Type where the bot's file is." in player.text
     player.stack.edit("file", '"far/away.py"')
     player.click("start")
-    assert player.page.arena.names[1] == "away"
+    assert until(lambda: player.page.arena).names[1] == "away"
     player.stack.pop()

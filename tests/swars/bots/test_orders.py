@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 
 from netcode.replay import parse_replay
-from swars.bots import fire, fly
+from swars.bots import Order, fire, fly
+from swars.bots.eye import Eye
+from swars.bots.hand import Hand
 from swars.bots.orders import chosen_places
+from swars.modes.classic import CLASSIC
 from tests.support.bot_files import acting, new_match, pilot_here, write_bot
 
 
@@ -20,6 +23,7 @@ from tests.support.bot_files import acting, new_match, pilot_here, write_bot
         ([fly(1, 1), fly(2, 2), fire(3, 3), fire(4, 4)], ((2, 2), (3, 3))),
         ((order for order in [fly(np.array([5.2, 6]))]), ((5, 6), None)),
         (fly(np.float32(5), Decimal(6)), ((5, 6), None)),
+        (Order("fire", (1.2, 3.4)), (None, (1, 3))),
         (fire(1e12, -5e11), (None, (30_000, -15_000))),
     ],
 )
@@ -49,3 +53,10 @@ def test_a_flight_that_comes_too_soon_waits_and_a_shot_is_dropped(tmp_path):
 def test_repeating_a_flight_costs_no_click(tmp_path):
     made = clicks(tmp_path, "return fly(5000, 9) if view.tick < 15 else fly(7, 7)")
     assert made == [(1, "position", 5000, 9), (16, "position", 7, 7)]
+
+
+def test_a_late_answer_buys_no_burst():
+    match, hand = new_match(), Hand(CLASSIC)
+    glance = Eye(CLASSIC, match.header.rules, match.game, 0).glance(match.state, 0, True)
+    assert len(hand.clicks(glance, None, (1, 2), late=10)) == 1
+    assert [hand.may_fire(tick) for tick in (21, 22)] == [False, True]

@@ -10,7 +10,15 @@ from netcode.replay import parse_replay
 from swars.bots import budget, child
 from swars.bots.offline import new_offline_pilot
 from swars.modes.registry import open_game
-from tests.support.bot_files import BROKEN, acting, is_gone, new_match, pilot_here, write_bot
+from tests.support.bot_files import (
+    BROKEN,
+    CHECKOUT,
+    acting,
+    is_gone,
+    new_match,
+    pilot_here,
+    write_bot,
+)
 from tests.support.needs import until
 
 GOOD = "# Café\nfrom swars.bots import fire\ndef act(view):\n    return fire(view.opponent.place)\n"
@@ -62,6 +70,7 @@ def test_memory_is_limited(tmp_path, monkeypatch):
         ("random.py", f"import random\nrandom.choice('ab')\n{GOOD}".encode()),
         ("marked.py", codecs.BOM_UTF8 + GOOD.replace("\n", "\r\n").encode()),
         ("napping.py", f"{GOOD}import time; time.sleep(0.01); breakpoint()".encode()),
+        ("windows.py", f"{GOOD}import sys; sys.stdout.reconfigure(encoding='utf-8')".encode()),
         ("main.py", f"{GOOD}if __name__ == '__main__': input()".encode()),
         ("noisy.py", f"{GOOD}import os; os.write(1, bytes(99)); print('\\ud800')".encode()),
     ],
@@ -102,3 +111,27 @@ def test_what_a_bot_starts_ends_with_it(tmp_path):
     starting = f"print(subprocess.Popen({command}, start_new_session=True).pid)"
     _, prints, _ = play(write_bot(tmp_path, f"import subprocess\n{starting}\n{GOOD}"))
     until(lambda: is_gone(int(prints)), "its process to end", 10)
+
+
+def test_a_bot_is_not_blamed_while_its_caller_is_slow(tmp_path, monkeypatch):
+    looks = []
+    check = budget.Budget.check
+    monkeypatch.setattr(budget, "LOADING_SECONDS", 0.8)
+    monkeypatch.setattr(budget.Budget, "check", lambda *args: looks.append(0) or check(*args))
+
+    def dawdle(*_):
+        enough = len(looks) + 30
+        until(lambda: len(looks) > enough, "the budget's looks", 20)
+
+    match, file = new_match(), write_bot(tmp_path, acting("print('hi')"))
+    with closing(new_offline_pilot(file, match, 0, dawdle)) as pilot:
+        dawdle()
+        match.play([pilot, pilot_here("idle", match, 1)], 1)
+    assert pilot.fault is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux stores such a name")
+def test_neither_an_undecodable_name_nor_a_stray_search_path_matters(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", f":{CHECKOUT}")
+    write_bot(tmp_path, "", "random.py")
+    assert play(write_bot(tmp_path, GOOD, "Ren\udce9.py"))[0] is None

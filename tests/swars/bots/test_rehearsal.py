@@ -50,3 +50,10 @@ def test_prints_and_marks_keep_their_moments(tmp_path):
 def test_printing_is_capped(tmp_path):
     prints = rehearse(tmp_path, acting("for _ in range(999): print()")).take_prints()
     assert len(prints) == 5001 and "too much" in prints[-1][1]
+
+
+def test_a_bot_that_a_league_would_find_too_slow_is_warned(tmp_path, monkeypatch):
+    monkeypatch.setattr(rehearsal, "CPU_A_CALL", 0.001)
+    assert rehearse(tmp_path, acting("pass")).warning == ""
+    slow = rehearse(tmp_path, acting("threading.Event().wait(0.03)"))
+    assert slow.fault is None and "ms a call here" in slow.warning

@@ -21,7 +21,7 @@ from swars.client.screens.setup import RulesForm
 from swars.client.screens.visit import Visit
 from swars.client.screens.waiting import AwaitedMatchScreen
 from swars.client.ui.form_state import Picker, TextInput
-from swars.client.ui.page import Button, Page, Text, Tone, Widget
+from swars.client.ui.page import Button, Page, Row, Text, Tone, Widget
 from swars.client.ui.stack import Stack
 
 CODE_LETTERS = "CDFHJKMNPRTWXZ34679"
@@ -124,19 +124,18 @@ class LinkScreen(AwaitedMatchScreen):
         self._link, self._browser_link = link, browser_link
 
     def _advice(self) -> list[Widget]:
+        copying = [Button("copy", "Copy the link", partial(self.stack.copy, self._link))]
+        if link := self._browser_link:
+            copying.append(
+                Button("copy other", "Copy for a browser", partial(self.stack.copy, link))
+            )
         return [
             Text(f"Code: {self._request.room}", Tone.GOOD),
             Text("A friend at this lobby chooses Enter a code. Send anybody else this link:"),
             Text(self._link, Tone.DIM),
             *[Text(f"With only a browser: {self._browser_link}")] * bool(self._browser_link),
+            Row(tuple(copying)),
         ]
-
-    def _pastimes(self) -> list[Button]:
-        copy = Button("copy", "Copy the link", lambda: self.stack.copy(self._link))
-        other = Button(
-            "copy other", "Copy for a browser", partial(self.stack.copy, self._browser_link)
-        )
-        return [copy, *[other] * bool(self._browser_link), *super()._pastimes()]
 
 
 class RoomCodeScreen(LobbyForm):
