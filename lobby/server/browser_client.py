@@ -14,6 +14,8 @@ class BotEditor:
     starter: str
     modes: Sequence[str]
     levels: Sequence[str]
+    steps: Sequence[tuple[str, str]]
+    """What to try next, each with its code."""
     reference: Sequence[tuple[str, str]]
     """Names that a bot can use, and what they mean."""
 

@@ -54,5 +54,10 @@ class Budget:
         return WAITING if self._waiting_left < 0 else None
 
 
-def memory_problem(memory: int) -> str | None:
-    return f"It uses more than {MAX_MEMORY >> 20} MiB of memory." if memory > MAX_MEMORY else None
+def with_memory(overtime: str | None, memory: int) -> str | None:
+    """Filling memory takes time, so a hog may run out of that first."""
+    if memory > MAX_MEMORY:
+        return f"It uses more than {MAX_MEMORY >> 20} MiB of memory."
+    if overtime and memory > MAX_MEMORY // 4:
+        return f"{overtime} It has also filled a great deal of memory."
+    return overtime

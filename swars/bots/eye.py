@@ -18,7 +18,7 @@ NOBODY: Seen = ("ship", FIELD_WIDTH / 2, FIELD_HEIGHT / 2, 0.0, 0.0, 0.0, False)
 def check_suits_bots(mode: AnyMode, rules: Rules) -> None:
     actions = {control.action for control in mode.controls if control.command}
     if not ({MOVE, SHOOT} <= actions and all(name in rules.options for name in SPEEDS)):
-        raise RulesError(f"A bot file flies and fires, so it cannot play the mode {mode.name}.")
+        raise RulesError(f"Your own bots fly and fire, so they cannot play the mode {mode.name}.")
 
 
 class Eye:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from swars.bots.orders import BotMistake
+from swars.bots.vector import BotMistake
 
 LONGEST_PROBLEM = 300
 ENDLESS = "It has used up its thinking time. Look for an endless loop."

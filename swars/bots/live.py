@@ -28,10 +28,9 @@ class LivePilot(FilePilot):
         self, path: Path, header: Header, game: Game[Any], slot: int, may_debug: bool
     ) -> None:
         check_suits_bots(find_mode(header.rules.mode), header.rules)
-        # A game that is shown in the terminal has taken it, and replaced `sys.stdout`.
-        has_terminal = sys.__stdin__ is not None and sys.stdout is sys.__stdout__
-        read_line = _read_line if may_debug and has_terminal else None
-        self._process = BotProcess(path, bot_seed(header, slot), show_prints, read_line)
+        self._process = BotProcess(
+            path, bot_seed(header, slot), show_prints, _read_line if may_debug else None
+        )
         super().__init__(self._process, header, game, slot)
         self._asked: Question | None = None
         self._questions: SimpleQueue[Question | None] = SimpleQueue()
@@ -74,6 +73,9 @@ class LivePilot(FilePilot):
 
 
 def _read_line() -> str:
-    """Unbuffered, because Python cannot exit while a thread is inside `sys.stdin`'s buffer."""
+    # A game that is drawn in the terminal has the keyboard, and has replaced `sys.stdout`.
+    if sys.__stdin__ is None or sys.stdout is not sys.__stdout__:
+        return "continue\n"
+    # Unbuffered, because Python cannot exit while a thread is inside `sys.stdin`'s buffer.
     with open(0, "rb", buffering=0, closefd=False) as keyboard:
         return keyboard.readline().decode(errors="replace")

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable
 from typing import NoReturn
 
-from swars.bots.orders import BotMistake
+from swars.bots.vector import BotMistake
 
 MAX_PRINTED = 4000
 """Letters, in one call of `act`."""

@@ -5,7 +5,7 @@ from math import isfinite
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
-from swars.bots.vector import Pair
+from swars.bots.vector import BotMistake, Pair
 
 FLY, FIRE = "fly", "fire"
 FARTHEST = 30_000
@@ -22,10 +22,6 @@ class Order(NamedTuple):
     place: Pixel
 
 
-class BotMistake(ValueError):
-    """A bot's mistake, in a sentence that needs no exception's name before it."""
-
-
 def fly(x: float | Pair, y: float | None = None) -> Order:
     """Fly straight to a place, and halt there. Give x and y, or one pair."""
     return Order(FLY, pixel(x if y is None else (x, y), FLY))
@@ -38,12 +34,11 @@ def fire(x: float | Pair, y: float | None = None) -> Order:
 
 def pixel(place: Any, taker: str) -> Pixel:
     try:
-        x, y = place
+        x, y = getattr(place, "place", place)
         is_finite = isfinite(x) and isfinite(y)
     except (TypeError, ValueError, OverflowError):
-        hint = " Give its .place." if hasattr(place, "place") else ""
         problem = f"{taker} needs a place, which is two numbers, and was given {brief(place)}."
-        raise BotMistake(problem + hint) from None
+        raise BotMistake(problem) from None
     if not is_finite:
         raise BotMistake(
             f"{taker} was given ({x}, {y}), which is no place. Look for a division by 0."
@@ -62,6 +57,8 @@ def chosen_places(returned: object) -> tuple[Pixel | None, Pixel | None]:
             flight = pixel(item.place, FLY)
         elif isinstance(item, Order) and item.kind == FIRE:
             shot = shot or pixel(item.place, FIRE)
+        elif isinstance(item, str) and item in (FLY, FIRE):
+            raise BotMistake("act returned an order in pieces. Use orders.append(...), and not +=.")
         elif item is not None and item is not False:  # `view.can_fire and fire(...)` gives False.
             raise BotMistake(
                 f"act returned {brief(returned)}. It should return fly(...), fire(...), "

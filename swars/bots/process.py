@@ -17,7 +17,7 @@ import msgpack
 import psutil
 
 from swars.bots import child
-from swars.bots.budget import LOOK_SECONDS, Budget, Usage, memory_problem
+from swars.bots.budget import LOOK_SECONDS, Budget, Usage, with_memory
 from swars.bots.faults import BotFault, authors_place
 from swars.bots.orders import pixel
 from swars.bots.script import Decision, fault_at
@@ -137,9 +137,8 @@ class BotProcess:
         budget, problem = Budget(), None
         while not (problem or self._closed.wait(LOOK_SECONDS)):
             try:
-                problem = memory_problem(self._measured.memory_info().rss)
-                if not self._is_in_debugger:
-                    problem = problem or budget.check(self._usage())
+                overtime = None if self._is_in_debugger else budget.check(self._usage())
+                problem = with_memory(overtime, self._measured.memory_info().rss)
             except psutil.Error:
                 problem = CRASHED
         if problem:

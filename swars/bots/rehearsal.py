@@ -23,6 +23,9 @@ FIRST_CALL_SECONDS = 3.0
 MAX_PRINTS = 5000
 MAX_PRINTED_LETTERS = 500_000
 
+LINES_A_LOOK = 32
+"""In a browser, a look at the clock costs more than many lines."""
+
 
 class TimeIsUp(BaseException):
     """It is no `Exception`, so that a bot does not catch it."""
@@ -41,13 +44,14 @@ class Rehearsal:
     ) -> None:
         header = new_header(rules, seed, [name_in_a_match(path), name_in_a_match(level)])
         self.match = match = BotMatch(header)
-        self._path, self._on_fault = path, on_fault
+        self._path, self._name, self._on_fault = path, str(path), on_fault
         self._script: BotScript | None = None
         self._marks: list[Sequence[Mark]] = []
         self._printer = Printer(self._keep_print)
         self._prints: list[tuple[int, str]] = []
         self._prints_left, self._letters_left = MAX_PRINTS, MAX_PRINTED_LETTERS
         self._deadline = self._thinking = 0.0
+        self._lines_run = 0
         self._overdue: BotFault | None = None
         self._pilots = (
             FilePilot(self, header, match.game, 0),
@@ -125,9 +129,10 @@ class Rehearsal:
 
     def _trace(self, frame: FrameType, event: str, _: object) -> Any:
         """Python calls this for each of the bot's own lines."""
-        if event == "call" and frame.f_code.co_filename != str(self._path):
+        if event == "call" and frame.f_code.co_filename != self._name:
             return None
-        if time.perf_counter() > self._deadline:
+        self._lines_run += 1
+        if not self._lines_run % LINES_A_LOOK and time.perf_counter() > self._deadline:
             self._overdue = fault_at((self._path, frame.f_lineno), ENDLESS)
             self._on_fault(self._overdue)
             raise TimeIsUp

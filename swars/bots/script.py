@@ -11,12 +11,15 @@ from types import ModuleType
 from typing import NamedTuple
 
 from swars.bots.faults import BotFault, authors_place, problem_in
-from swars.bots.orders import BotMistake, Pixel, chosen_places
+from swars.bots.orders import Pixel, chosen_places
+from swars.bots.vector import BotMistake
 from swars.bots.view import BotView, Glance, Mark
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
 MODULE = "swars_bot"
 """Not the file's name, which may be `random`."""
+SILENT_TICKS = 300
+NO_ORDERS = "(No order yet. fly(...) and fire(...) count only when act returns them.)"
 NO_ACT = "It has no function named act. A bot needs `def act(view):`, at the left margin."
 
 
@@ -32,6 +35,7 @@ class BotScript:
     def __init__(self, path: Path, seed: int) -> None:
         self._path = path
         self._random = random.Random(seed)
+        self._is_silent = True
         random.seed(seed + 1)
         source = _source_of(path)
         module = sys.modules[MODULE] = ModuleType(MODULE)
@@ -48,10 +52,15 @@ class BotScript:
     def decide(self, glance: Glance) -> Decision:
         marks: list[Mark] = []
         try:
-            return Decision(*chosen_places(self._act(BotView(glance, self._random, marks))), marks)
+            flight, shot = chosen_places(self._act(BotView(glance, self._random, marks)))
         except BaseException as error:
             code = getattr(self._act, "__code__", None)
             raise self._fault(error, code and (code.co_filename, code.co_firstlineno)) from None
+        self._is_silent = self._is_silent and not (flight or shot)
+        if self._is_silent and glance.tick >= SILENT_TICKS:
+            self._is_silent = False
+            print(NO_ORDERS)
+        return Decision(flight, shot, marks)
 
     def close(self) -> None:
         sys.modules.pop(MODULE, None)

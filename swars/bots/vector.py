@@ -6,6 +6,12 @@ from typing import NamedTuple
 
 Pair = Sequence[float]
 
+ONLY_PAIRS = "Only a pair can be added to a place or taken from it, as in place + (10, 0)."
+
+
+class BotMistake(ValueError):
+    """It is told in a sentence that needs no exception's name before it."""
+
 
 class Vector(NamedTuple):
     """A pair (x, y) that can be added, subtracted, and multiplied or divided by a number."""
@@ -14,13 +20,19 @@ class Vector(NamedTuple):
     y: float
 
     def __add__(self, other: Pair) -> "Vector":  # type: ignore[override]
-        return Vector(self.x + other[0], self.y + other[1])
+        try:
+            return Vector(self.x + other[0], self.y + other[1])
+        except TypeError:
+            raise BotMistake(ONLY_PAIRS) from None
 
     def __radd__(self, other: Pair) -> "Vector":
         return self + other
 
     def __sub__(self, other: Pair) -> "Vector":
-        return Vector(self.x - other[0], self.y - other[1])
+        try:
+            return Vector(self.x - other[0], self.y - other[1])
+        except TypeError:
+            raise BotMistake(ONLY_PAIRS) from None
 
     def __rsub__(self, other: Pair) -> "Vector":
         return -self + other
@@ -63,5 +75,5 @@ class Vector(NamedTuple):
 
 
 def distance(one: Pair, other: Pair) -> float:
-    """Between two places, in pixels."""
-    return dist(one, other)
+    """Between two places, in pixels. A thing stands for its place."""
+    return dist(getattr(one, "place", one), getattr(other, "place", other))

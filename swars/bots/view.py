@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, Final, NamedTuple
 
 from swars.bots.orders import Pixel, pixel
-from swars.bots.vector import Pair, Vector
+from swars.bots.vector import BotMistake, Pair, Vector
 
 TICKS_A_SECOND = 60
 """`netcode.game.TICK_RATE`, whose import would slow the start of every bot."""
@@ -115,6 +115,8 @@ class BotView:
 
     def aim_at(self, target: Thing) -> Vector:
         """Where a torpedo fired now would meet a target that keeps its speed and direction."""
+        if not isinstance(target, Thing):
+            raise BotMistake("aim_at needs a whole thing, such as view.opponent, with no .place.")
         seconds = _meeting(target.place - self.me.place, target.velocity, self.torpedo_speed)
         return target.after(seconds)
 

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from swars.bots.league.playing import PlayedMatch
     from swars.bots.league.table import LeagueLine
 
+MOST_NAMED = 20
+WHAT_IS_A_BOT = "A bot is a .py file directly in the folder, whose name does not begin with _."
+
 
 def league(
     folder: Annotated[Path, Argument(metavar="FOLDER", help="It holds a .py file for each bot.")],
@@ -47,6 +50,7 @@ def league(
         rules = _rules(mode, Setup(2, score_to, time_limit, level))
         entrants = schedule.entrants_in(folder, _levels(levels))
         matches = schedule.schedule(entrants, games, seed)
+        left_out = schedule.left_out_of(folder, out)
         written = results.ResultsFolder(out)
     except (RulesError, schedule.LeagueError, OSError) as error:
         print(_explained(error), file=sys.stderr)
@@ -73,6 +77,9 @@ def league(
     except (schedule.LeagueError, OSError) as error:
         raise CannotPlay(_explained(error)) from None
     _show(standings, played)
+    if left_out:
+        more = f" and {len(left_out) - MOST_NAMED} more" if left_out[MOST_NAMED:] else ""
+        print(f"\nLeft out: {', '.join(left_out[:MOST_NAMED])}{more}. {WHAT_IS_A_BOT}")
     print(f"\nOpen {out / results.PAGE} in a browser for every match, replay and fault.")
 
 

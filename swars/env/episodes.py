@@ -1,6 +1,7 @@
 """What both environments run: matches in which agents play some of the sides."""
 
 from collections.abc import Mapping
+from operator import index
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,6 @@ from swars.bots.numbers import ACTION_SIZE, OBSERVATION_SIZE, observation_in, pl
 from swars.bots.offline import new_offline_pilot
 from swars.bots.orders import Pixel
 from swars.bots.pilots import Pilot, Player, name_in_a_match
-from swars.bots.process import show_prints
 from swars.bots.view import Glance
 from swars.modes.mode import EndReason, Setup
 from swars.modes.registry import find_mode
@@ -54,10 +54,11 @@ class Episodes:
     ) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise ValueError(f"render_mode is None or rgb_array, and not {render_mode!r}.")
-        if type(ticks_per_step) is not int or not 1 <= ticks_per_step <= 60:
+        if not 1 <= (ticks_per_step := index(ticks_per_step)) <= 60:
             raise ValueError("ticks_per_step is a whole number from 1 to 60.")
         self._mode = find_mode(mode)
-        self._rules = self._mode.rules(Setup(players, score_to, time_limit, level))
+        kills = None if score_to is None else index(score_to)  # It may be one of numpy's.
+        self._rules = self._mode.rules(Setup(players, kills, index(time_limit), level))
         check_suits_bots(self._mode, self._rules)
         self.ticks_per_step = ticks_per_step
         self._match: BotMatch | None = None
@@ -81,7 +82,8 @@ class Episodes:
         match = self._match = BotMatch(new_header(self._rules, seed, names))
         self._agents = {slot: _Agent(match, slot) for slot in slots if slot not in opponents}
         self._pilots = [
-            self._agents.get(slot) or new_offline_pilot(opponents[slot], match, slot, show_prints)
+            self._agents.get(slot)
+            or new_offline_pilot(opponents[slot], match, slot, lambda _: None)
             for slot in slots
         ]
 

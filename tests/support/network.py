@@ -78,6 +78,8 @@ class Network:
         if ipv6:
             host.ipv6_address = f"fd77::{len(self._hosts)}"
             host.ip(f"address add {host.ipv6_address}/64 dev eth0 nodad")
+        # Or its link-local address would come a second late, and a browser would drop its requests.
+        host.run("sh", "-c", "echo 0 > /proc/sys/net/ipv6/conf/eth0/accept_dad || true")
         host.ip("link set eth0 up")
         return host
 

@@ -2,6 +2,7 @@
 
 from lobby.server.browser_client import BotEditor
 from swars.bots.pilots import LEVELS, starter_source
+from swars.browser.hosting.bot_steps import STEPS
 
 MODES = "classic", "ranked", "orbit", "swarm"
 REFERENCE = (
@@ -16,7 +17,7 @@ REFERENCE = (
     ("view.seconds, view.tick", "The time since the match began. A second has 60 ticks."),
     ("view.random", "Random numbers, the same for the same seed: randint, uniform, choice."),
     ("view.aim_at(thing)", "Where to fire, to hit it if it keeps its course."),
-    ("view.time_until_hit(thing, place)", "In seconds, if you flew there. It is inf for a miss."),
+    ("view.time_until_hit(thing, place, margin)", "In seconds, if you flew there; inf for a miss."),
     ("view.inside(place, margin)", "The nearest place that is so far inside the field."),
     ("thing.after(seconds)", "Where it will be, if it keeps its course."),
     ("distance(place, place)", "In pixels. Import it from swars.bots, as you do Vector."),
@@ -30,4 +31,4 @@ REFERENCE = (
 def bot_editor(place: str) -> BotEditor:
     """`place` is the path of the page's scripts."""
     files = f"{place}bots.js", f"{place}bots.css"
-    return BotEditor(*files, starter_source(), MODES, LEVELS, REFERENCE)
+    return BotEditor(*files, starter_source(), MODES, LEVELS, STEPS, REFERENCE)

@@ -37,10 +37,15 @@ export class BotFile {
     };
   }
 
-  /** One that any system can store. */
+  /** One that any system can store, and that a league does not leave out. */
   get name() {
     const stem = this.#name.value.replace(/\.py$/i, "").replace(/[^\p{L}\p{M}\p{N} _-]/gu, "");
-    return `${stem.trim().slice(0, 60) || "mybot"}.py`;
+    return `${
+      stem
+        .replace(/^[_ ]+/, "")
+        .trim()
+        .slice(0, 60) || "mybot"
+    }.py`;
   }
 
   #packed() {

@@ -101,6 +101,7 @@ function showFault(text, line) {
   goTo.onclick = () => editor.select(line);
   fault.replaceChildren(...(text ? [element("span", {}, text)] : []), ...(line ? [goTo] : []));
   editor.blame(line);
+  if (text) fault.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {[tick: number, time: string, text: string]} line */

@@ -55,6 +55,7 @@ export class Editor {
     const before = value.slice(lineStart, start);
     if (key === "Enter") {
       type(`\n${before.match(/^\s*/)}${/^[^#]*:\s*$/.test(before) ? INDENT : ""}`);
+      this.area.scrollLeft = 0;
     } else if (key === "Backspace" && start === end && /^( {4})+$/.test(before)) {
       this.area.setSelectionRange(start - INDENT.length, end);
       type("");

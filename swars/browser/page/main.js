@@ -20,6 +20,7 @@ const query = Object.fromEntries(new URLSearchParams(location.search));
 const isViewer = document.body.classList.contains("viewer");
 const canvas = /** @type {HTMLCanvasElement} */ (byId("field"));
 
+byId("stalled").remove();
 if (self.WebAssembly && self.Worker && "transferControlToOffscreen" in canvas) run();
 else stop("unsupported");
 

@@ -39,5 +39,5 @@ def check_files_load(*players: Player | None) -> None:
             raise CannotPlay("\n".join(fault.lines)) from None
 
 
-def fault_lines(*pilots: Pilot) -> tuple[str, ...]:
-    return tuple(line for pilot in pilots if pilot.fault for line in pilot.fault.lines)
+def fault_lines(pilot: Pilot) -> tuple[str, ...]:
+    return ("The bot gave up, because of a fault.", *pilot.fault.lines) if pilot.fault else ()

@@ -153,3 +153,12 @@ def test_a_tab_that_missed_being_taken_over_stops_before_it_sends(rooms, browser
     first.shows("You are now playing in another tab.")
     second.playing(after=bob.tick + 120)
     assert bob.snapshot("it.phase.name") == "PLAYING"
+
+
+@pytest.mark.long
+def test_a_page_whose_own_script_does_not_come_says_so(rooms, browsers, network):
+    tab = browsers(network.host())
+    tab.context.route("**/page/hud.js", lambda route: route.abort(), times=1)
+    tab.open(f"{rooms().url}/play").shows("The page did not download whole.")
+    tab.page.reload()
+    expect(tab.page.locator("#stalled")).to_have_count(0)

@@ -9,7 +9,7 @@ from tests.support.population import add_club
 
 CONTENT = bytes(range(256)) * 2000
 FILES = {"browser/1a/a.wasm": gzip.compress(CONTENT, 0), "browser/1a/main.js": gzip.compress(b"")}
-EDITOR = BotEditor("b.js", "b.css", "if 1 </textarea> 2:", ["classic"], ["easy"], [])
+EDITOR = BotEditor("b.js", "b.css", "if 1 </textarea> 2:", ["classic"], ["easy"], [], [])
 CLIENT = BrowserClient(FILES, "browser/1a/main.js", "browser/1a/a.css", {"note": "<'\">"}, EDITOR)
 
 

@@ -3,6 +3,7 @@
 import re
 
 from swars.bots.pilots import starter_source
+from swars.browser.hosting.bot_steps import STEPS
 from tests.support.bot_files import CHECKOUT, duel, write_bot
 
 
@@ -13,6 +14,7 @@ def python_in(page):
 
 def test_the_steps_take_the_starter_past_hard(tmp_path):
     whole, leading, safe_for, dodging, imports, fanning = python_in("bots.md")
+    assert [code for _, code in STEPS] == [leading, safe_for, dodging, imports]
     starter = starter_source()
     leader = starter.replace("        target = view.opponent.place\n", leading)
     dodger = re.sub("from swars.*\n", imports + safe_for, leader)

@@ -55,6 +55,7 @@ def test_a_league_gives_the_same_table_again_and_its_replays_agree(swars, folder
     write_bot(folder, BROKEN["syntax"].source, "typo.py")
     write_bot(folder, acting("print('<b>hi')", "raise ValueError('<script>')"), "raiser.py")
     write_bot(folder, "", "_shared.py")
+    write_bot(folder, "", "carl.py.txt")
     results, tables = folder / "results", []
     for options in (("--with", "easy"), ("--with", "easy", "--jobs", 1, "--games", 2)):
         terms = "--out", results, "--score-to", 2, "--seed", 5, *options
@@ -70,6 +71,7 @@ def test_a_league_gives_the_same_table_again_and_its_replays_agree(swars, folder
     }
     assert [*tables[0]["random"].values()] == ["1", "8", "8", "0", "0", "0"]
     assert "[20/20]" in league.output and "typo.py, line 4: SyntaxError" in league.output
+    assert "Left out: _shared.py, carl.py.txt. " in league.output
     page = (results / "index.html").read_text(encoding="utf-8")
     assert "raiser.py, line 5: ValueError: &lt;script&gt;" in page and "&lt;b&gt;hi" in page
     linked = {unquote(link) for link in re.findall(r'href="replays/(.*?)"', page)}
@@ -124,3 +126,11 @@ def test_a_page_that_is_not_a_leagues_is_never_replaced(folder):
     (folder / "index.html").write_text("My site")
     with pytest.raises(LeagueError, match="is not a league's"):
         ResultsFolder(folder)
+
+
+def test_with_an_odd_number_of_games_the_names_decide_neither_side_nor_seed(folder):
+    for name in "abcdefgh":
+        write_bot(folder, "", f"{name}.py")
+    matches = schedule(entrants_in(folder, []), 1, 0)
+    assert len({match.seed for match in matches}) == 28
+    assert 8 < sum(match.sides[0].name < match.sides[1].name for match in matches) < 20

@@ -51,7 +51,7 @@ def test_a_fault_forfeits_and_a_rematch_reads_the_file_again(tmp_path, local):
     process = driver._pilots[1]._process._popen
     ended = play_until(lambda snapshot: snapshot.report)
     assert (ended.report.outcome, ended.report.reason) == ("win", "quit")
-    assert ended.lines[0] == "bot.py, line 5: ZeroDivisionError: division by zero"
+    assert ended.lines[1] == "bot.py, line 5: ZeroDivisionError: division by zero"
     assert is_gone(process.pid)
     write_bot(tmp_path, acting("pass"))
     driver.rematch()
@@ -81,3 +81,8 @@ def test_the_menu_offers_the_bots_here_and_takes_any_other_by_its_path(tmp_path,
     player.click("start")
     assert until(lambda: player.page.arena).names[1] == "away"
     player.stack.pop()
+
+
+def test_a_breakpoint_is_skipped_while_the_game_has_the_terminal(tmp_path, local, capsys):
+    _, play_until = local(opponent=write_bot(tmp_path, acting("breakpoint()")))
+    assert play_until(lambda snapshot: snapshot.match.tick > 9).outcome is None

@@ -11,7 +11,7 @@ from swars.bots.eye import Eye
 from swars.bots.hand import Hand
 from swars.bots.orders import chosen_places
 from swars.modes.classic import CLASSIC
-from tests.support.bot_files import acting, new_match, pilot_here, write_bot
+from tests.support.bot_files import acting, duel, new_match, pilot_here, write_bot
 
 
 @pytest.mark.parametrize(
@@ -60,3 +60,16 @@ def test_a_late_answer_buys_no_burst():
     glance = Eye(CLASSIC, match.header.rules, match.game, 0).glance(match.state, 0, True)
     assert len(hand.clicks(glance, None, (1, 2), late=10)) == 1
     assert [hand.may_fire(tick) for tick in (21, 22)] == [False, True]
+
+
+def test_a_thing_stands_for_its_place(tmp_path):
+    made = clicks(
+        tmp_path, "if distance(view.me, view.opponent) == 800: return fire(view.opponent)"
+    )
+    assert made[0] == (1, "torpedo", 1040, 360)
+
+
+@pytest.mark.parametrize(("line", "hints"), [("fire(1, 2)", 1), ("return fire(1, 2)", 0)])
+def test_a_bot_that_forgets_to_return_its_orders_is_told_once(line, hints, tmp_path, capsys):
+    duel(write_bot(tmp_path, acting(line)), "idle", 0, time_limit=12)
+    assert capsys.readouterr().out.count("count only when act returns them") == hints

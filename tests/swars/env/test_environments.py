@@ -43,7 +43,7 @@ def test_the_first_observation():
 
 
 def test_rewards_add_up_to_the_score_of_the_saved_replay(tmp_path):
-    env, totals = swars.env.parallel_env(score_to=3), np.zeros(2)
+    env, totals = swars.env.parallel_env(score_to=np.int64(3)), np.zeros(2)
     seen, _ = env.reset(seed=1)
     while env.agents:
         actions = {"player_0": np.zeros(4), "player_1": aimed(seen["player_1"])}
