@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 FIELD_WIDTH = 1280
 FIELD_HEIGHT = 720
 NEUTRAL = -1
+AMMUNITION = "ammo"
+"""A gauge of this name is also shown at its player's own ship."""
 
 Point = tuple[float, float]
 
@@ -73,6 +75,8 @@ class Line:
     side: int = NEUTRAL
     dotted: bool = False
     """Draw a dot at each point, and nothing between them."""
+    fences: bool = False
+    """It is an upright box, and what lies outside is shaded as out of bounds."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,7 @@ class Label:
 
 @dataclass(frozen=True)
 class Gauge:
-    """A small count beside the score: rounds, lives, bursts."""
+    """A small count beside the score: ammunition, lives, bursts."""
 
     name: str
     value: int

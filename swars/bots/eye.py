@@ -7,17 +7,14 @@ from netcode.game import TICK_RATE, Game, Rules, RulesError
 from swars.bots.view import ALIVE, Glance, Seen
 from swars.modes.classic.bot_sight import TERRAIN, corners_of
 from swars.modes.mode import AnyMode
-from swars.scene import FIELD_HEIGHT, FIELD_WIDTH, Look, View
+from swars.scene import AMMUNITION, FIELD_HEIGHT, FIELD_WIDTH, Look, View
 
-MOVE, SHOOT = "move", "fire"
-"""The actions that a mode must have, to be played by a bot file."""
 SPEEDS = "ship_speed", "torpedo_speed"
 NOBODY: Seen = ("ship", FIELD_WIDTH / 2, FIELD_HEIGHT / 2, 0.0, 0.0, 0.0, False)
 
 
 def check_suits_bots(mode: AnyMode, rules: Rules) -> None:
-    actions = {control.action for control in mode.controls if control.command}
-    if not ({MOVE, SHOOT} <= actions and all(name in rules.options for name in SPEEDS)):
+    if not (mode.flies_and_fires and all(name in rules.options for name in SPEEDS)):
         raise RulesError(f"Your own bots fly and fire, so they cannot play the mode {mode.name}.")
 
 
@@ -65,7 +62,7 @@ class Eye:
         for things in (enemies, theirs, terrain):
             things.sort(key=lambda seen: (seen[1] - me[1]) ** 2 + (seen[2] - me[2]) ** 2)
         gauges = {gauge.name: gauge.value for gauge in scene.gauges if gauge.side == slot}
-        rounds, score = gauges.get("rounds", inf), (*self._game.score(state), 0)
+        rounds, score = gauges.get(AMMUNITION, inf), (*self._game.score(state), 0)
         low, high = corners_of(scene)
         ship_speed, torpedo_speed = self._speeds
         return Glance(

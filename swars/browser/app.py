@@ -8,7 +8,7 @@ from typing import Any
 from swars.browser.canvas import CanvasBrush
 from swars.browser.seams.system import clock, scheduler
 from swars.browser.shell import lent_shell
-from swars.browser.touch import Sticks
+from swars.browser.touch import draw_aim
 from swars.browser.view import PageView, plain, view_of
 from swars.client.match.request import Request, Venue
 from swars.client.online.account import saved_login
@@ -18,6 +18,7 @@ from swars.client.ui.hud import Hud, hud_of
 from swars.client.ui.page import Page, PageLayout
 from swars.client.ui.profile import Profile
 from swars.client.ui.stack import Stack
+from swars.modes.mode import FIRE
 from swars.picture.pacing import SLOWEST_SECONDS, FramePacer
 from swars.picture.scenery import Scenery
 from swars.picture.sound_cues import cues
@@ -37,7 +38,7 @@ class BrowserApp:
         profile = Profile(Request(Venue.ONLINE, lobby=self._arrival["lobby"], mode=mode))
         self._stack = stack = Stack(profile)
         self._brush = CanvasBrush(self._arrival["sprites"])
-        self._scenery, self._sticks = Scenery(self._brush), Sticks(stack)
+        self._scenery = Scenery(self._brush)
         self._new_events, self._pacer = NewEvents(), FramePacer(FASTEST_REFRESH)
         self._page, self._drawn_at = Page(PageLayout.BOOT), clock()
         self._shown: PageView | None = None
@@ -53,7 +54,7 @@ class BrowserApp:
             "click": stack.click,
             "focus": stack.focus_on,
             "edit": stack.edit,
-            "tilt": self._sticks.tilt,
+            "tilt": stack.tilt,
             "notify": stack.notify,
             "touch": profile.use_touch,
             "full screen": lambda on: profile.change(full_screen=on),
@@ -85,13 +86,12 @@ class BrowserApp:
             return SLOWEST_SECONDS
         before, self._page, hud = self._page, page, hud_of(page)
         settings, now = self._stack.profile.settings, clock()
-        self._sticks.update(page, now)
         events = self._new_events.of(page.arena) if page.arena else []
         if is_visible:
             seconds, self._drawn_at = min(now - self._drawn_at, SLOWEST_SECONDS), now
             is_still = settings.reduced_motion or self._prefers_stillness
             self._scenery.draw(page, hud, events, now, seconds, is_still)
-            self._sticks.draw(self._brush, page)
+            draw_aim(self._brush, page, self._stack.tilts.get(FIRE))
             self._shell.paint(*self._brush.take_frame(has_edges=page.arena is not None))
         view = view_of(page, self._steadied(hud, now), self._stack.profile, self._edits_taken)
         if view != self._shown:

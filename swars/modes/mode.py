@@ -13,6 +13,9 @@ GameT = TypeVar("GameT", bound=Game[Any])
 Maker = TypeVar("Maker", bound=Callable[..., object])
 Seen = TypeVar("Seen", contravariant=True)
 
+FLY, FIRE = "move", "fire"
+"""A mode with both actions can be played with sticks, with keys, and by a bot file."""
+
 
 class Skill(StrEnum):
     IDLE = "idle"
@@ -102,6 +105,12 @@ class Mode(Generic[GameT, State]):
     """Whether winning a level opens the next."""
     cooperative: bool = False
     """Whether two players are partners, who win or lose together."""
+    repeats_held: bool = False
+    """Whether holding a button goes on flying or firing. A player can ask for that in any mode."""
+
+    @property
+    def flies_and_fires(self) -> bool:
+        return {FLY, FIRE} <= {control.action for control in self.controls if control.command}
 
     def rules(self, setup: Setup) -> Rules:
         """Checked rules for what a player asked for. May raise RulesError."""

@@ -8,10 +8,12 @@ import numpy as np
 from swars.client.ui.motion import Motion, Pose, lag
 from swars.client.ui.page import Arena
 from swars.picture.brush import Brush, Tint, light, solid
-from swars.picture.palette import CYAN, GREEN, INK, ORANGE, TEXT, VIOLET, WHITE, mix, of_side
+from swars.picture.cockpit import draw_cockpit
+from swars.picture.fence import stripes_outside
+from swars.picture.palette import ALARM, CYAN, GREEN, INK, ORANGE, TEXT, VIOLET, WHITE, mix, of_side
 from swars.picture.particles import Particles
-from swars.picture.text_styles import CAPTION, TextStyle
-from swars.scene import NEUTRAL, Body, Crowd, Event, Label, Line, Look, Point
+from swars.picture.text_styles import TextStyle
+from swars.scene import NEUTRAL, Body, Crowd, Event, Label, Line, Look
 
 REACH = 1.6
 """How many radii a body's sprite reaches from its centre, glow included."""
@@ -72,7 +74,9 @@ class FieldPicture:
             if body.look is Look.SHIP:
                 self._ship(body, pose, seconds if arena.ticked_at else 0)
                 if body.side == arena.slot:
-                    self._mark_as_mine(pose.place, body.radius, own_ship_label)
+                    draw_cockpit(
+                        self._brush, arena, pose.place, body.radius, own_ship_label, self._time
+                    )
 
     def draw_labels(self, labels: Sequence[Label]) -> None:
         for label in labels:
@@ -109,10 +113,6 @@ class FieldPicture:
         if ship.faint:
             brush.ring((x, y), radius * 1.35, 2, light(CYAN, 0.7))
 
-    def _mark_as_mine(self, place: Point, radius: float, label: str) -> None:
-        self._brush.ring(place, radius + 12, 1.6, light(WHITE, 0.55), self._time * 0.7, gaps=8)
-        self._brush.label(label, (place[0], place[1] + radius + 26), CAPTION, solid(WHITE))
-
     def _halo(self, halo: Body, pose: Pose) -> None:
         gaps, turn = int(min(max(halo.radius / 4, 12), 100)), self._time * 8 / max(halo.radius, 1)
         tint = light(of_side(halo.side), 0.15 if halo.faint else 0.3)
@@ -139,6 +139,8 @@ class FieldPicture:
 
     def _line(self, line: Line) -> None:
         colour = mix(of_side(line.side), WHITE, 0.3)
+        for stripe in stripes_outside(line.points) if line.fences and line.points else ():
+            self._brush.line(stripe, 3, light(ALARM, 0.22))
         if not line.dotted:
             self._brush.line(line.points, 9, light(of_side(line.side), 0.16))
             self._brush.line(line.points, 2, solid(colour))

@@ -36,7 +36,7 @@ class TerminalKeyboard:
             repeated = now - self._pressed_at.get(name, -1e9) < REPEAT_SECONDS
             self._pressed_at[name] = now
             if not (playing and printable and repeated):
-                stack.press(name)
+                stack.press(name, tells_of_release=False)
                 if printable:
                     stack.type(printable)
 

@@ -150,7 +150,7 @@ export type Input =
   | ["begin", name: string]
   | ["point", x: number, y: number]
   | ["press" | "release" | "focus", string]
-  | ["notify", text: string, seconds?: number]
+  | ["notify", text: string]
   | ["release all"]
   | ["click", key: string, across: number]
   | ["edit", key: string, text: string]

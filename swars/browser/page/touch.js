@@ -10,8 +10,6 @@ import { inField } from "./input.js";
 
 const STICK_RADIUS = 44;
 const DEAD_ZONE = 10;
-const LEAVE = "escape";
-const SECOND_TAP_MS = 3000;
 
 /** @param {TouchScheme} scheme */
 export function touchButtonsOf({ actions, extras }) {
@@ -35,7 +33,7 @@ export function listenToTouch(send, screen) {
   };
   addEventListener("pointerdown", (event) => note(event.pointerType === "touch"), true);
   listenToField(send, screen);
-  listenToButtons(send, screen);
+  listenToButtons(send);
 }
 
 /** @param {import("./input.js").Send} send @param {import("./screen.js").Screen} screen */
@@ -98,21 +96,15 @@ function listenToField(send, screen) {
   field.addEventListener("pointercancel", lift);
 }
 
-/** @param {import("./input.js").Send} send @param {import("./screen.js").Screen} screen */
-function listenToButtons(send, screen) {
-  let warnedAt = Number.NEGATIVE_INFINITY;
+/** @param {import("./input.js").Send} send */
+function listenToButtons(send) {
   /** @param {Event} event */
   const inputOf = ({ target }) => (target instanceof HTMLButtonElement && target.dataset.of) || "";
   const holder = byId("thumbs");
   holder.addEventListener("pointerdown", (event) => {
     const input = inputOf(event);
     event.preventDefault();
-    if (input === LEAVE && screen.view?.is_playing && event.timeStamp - warnedAt > SECOND_TAP_MS) {
-      warnedAt = event.timeStamp;
-      send("notify", "Tap Leave again to give up the match.", SECOND_TAP_MS / 1000);
-    } else if (input) {
-      send("press", input);
-    }
+    if (input) send("press", input);
   });
   for (const ending of ["pointerup", "pointercancel"]) {
     holder.addEventListener(ending, (event) => send("release", inputOf(event)));

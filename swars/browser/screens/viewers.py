@@ -16,9 +16,8 @@ from swars.client.match.snapshot import Phase
 from swars.client.online import account
 from swars.client.screens.lobby_call import Poll, in_background
 from swars.client.screens.match import MatchScreen
-from swars.client.screens.setup import complaint
 from swars.client.ui.page import Button, Page, Row, Text, Tone
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
 from swars.client.ui.stack import Stack
 
 RESULT_SECONDS = 5.0

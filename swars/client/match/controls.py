@@ -36,6 +36,8 @@ def is_click(name: str) -> bool:
 
 def spoken(name: str) -> str:
     """An input as the screens write it: `Ctrl+click`, `Space`, `F`."""
+    if name == "wasd":
+        return "WASD"
     short = {"ctrl+left_click": "ctrl+click", "escape": "esc"}.get(name, name)
     return short.replace("_", " ").capitalize()
 
@@ -61,10 +63,10 @@ class Bindings:
         return " / ".join(map(spoken, self.inputs(control))) or "Not bound"
 
     def command(self, name: str, pointer: Point) -> Command | None:
-        control = self._control(name)
-        if control is None or control.command is None:
-            return None
-        return control.command(round(pointer[0]), round(pointer[1]))
+        return _command(self._control(name), pointer)
+
+    def command_of(self, action: str, place: Point) -> Command | None:
+        return _command(next((c for c in self.controls if c.action == action), None), place)
 
     def held(self, down: Iterable[str]) -> frozenset[str]:
         """The actions that these inputs hold down."""
@@ -73,3 +75,9 @@ class Bindings:
     def _control(self, name: str) -> Control | None:
         # A Mac may report Ctrl+click as a right click with Ctrl down.
         return self._bound.get(name) or self._bound.get(name.removeprefix("ctrl+"))
+
+
+def _command(control: Control | None, place: Point) -> Command | None:
+    if control is None or control.command is None:
+        return None
+    return control.command(round(place[0]), round(place[1]))

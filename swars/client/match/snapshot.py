@@ -106,6 +106,7 @@ class Snapshot:
     """With this match counted, once it has ended. None for a first match that stands alone."""
     ratings: tuple[int, ...] = ()
     """By slot, before this match. 0 is for a player who has none."""
+    is_rated: bool = False
     may_greet: bool = False
     parting_words: str = ""
     """The opponent's latest greeting since the match ended, as a sentence."""

@@ -177,9 +177,12 @@ class TicketedDuel(Driver):
             if said != self._greeting:
                 self._greeting, self._parting_words = said, said if snapshot.outcome else ""
                 self._duel.notify(said)
-        ratings, may_greet = self._ticket.ratings, self._ticket.may_greet
         return replace(
-            snapshot, ratings=ratings, may_greet=may_greet, parting_words=self._parting_words
+            snapshot,
+            ratings=self._ticket.ratings,
+            is_rated=bool(self._header.signing_keys) and not self._ticket.note,
+            may_greet=self._ticket.may_greet,
+            parting_words=self._parting_words,
         )
 
     def _update(self, now: float) -> Snapshot:

@@ -19,12 +19,12 @@ _DEFINES_ACT = re.compile(rb"^def act\(", re.MULTILINE)
 class BotChoice:
     """Outside a browser, it offers the bots in the current folder too, and any by its path."""
 
-    def __init__(self) -> None:
+    def __init__(self, first: Skill) -> None:
         offered: list[Player | None] = [
             *LEVELS,
             *((*_bots_here(), None) if STARTS_PROCESSES else ()),
         ]
-        self._picker = Picker("skill", "Computer", offered, _label, Skill.EASY)
+        self._picker = Picker("skill", "Computer", offered, _label, first)
         self._path = TextInput("file", "File", placeholder="Such as mybot.py", longest=1000)
 
     def widgets(self) -> list[Widget]:

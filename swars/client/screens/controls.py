@@ -62,10 +62,13 @@ class _ListeningScreen(Screen):
         if name in BACK_KEYS:
             return False
         keys = dict(self.stack.profile.settings.keys)
+        news = ""
         for control in self._bindings.controls:
             inputs = self._bindings.inputs(control)
             if name in inputs:
                 keys[control.action] = tuple(each for each in inputs if each != name)
+                if control is not self._control:
+                    news = f"{spoken(name)} was taken from {control.label}."
             elif control is self._control:
                 keys[control.action] = (*inputs, name)
         try:
@@ -73,5 +76,7 @@ class _ListeningScreen(Screen):
         except ValueError:
             self.stack.notify(f"{spoken(name)} cannot be a control. Try another.")
         else:
+            if news:
+                self.stack.notify(news)
             self.stack.pop()
         return True

@@ -8,11 +8,11 @@ from netcode.discovery.nearby import Nearby, NearbyGame
 from netcode.links.addresses import AddressError, format_address
 from netcode.links.options import WATCH_OFFSET, parse_peer
 from swars.client.match.request import Venue
-from swars.client.screens.setup import RulesForm, SetupScreen, complaint
+from swars.client.screens.setup import RulesForm, SetupScreen
 from swars.client.screens.waiting import start_match
 from swars.client.ui.form_state import Pager, TextInput
 from swars.client.ui.page import Button, Page, Text, Tone, Widget
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
 from swars.client.ui.stack import Stack
 from swars.client.ui.wording import spaced
 

@@ -7,9 +7,9 @@ from functools import partial
 from lobby.messages import Standing
 from swars.client.online import account
 from swars.client.screens.lobby_call import in_background
-from swars.client.screens.setup import complaint, mode_picker
+from swars.client.screens.setup import mode_picker
 from swars.client.ui.page import Button, Page, Table, Text, Tone, Widget
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
 from swars.client.ui.stack import Stack
 from swars.modes.mode import Board
 

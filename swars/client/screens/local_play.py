@@ -17,7 +17,7 @@ from swars.client.ui.stack import Stack
 class ComputerScreen(SetupScreen):
     def __init__(self, stack: Stack) -> None:
         super().__init__(stack, RulesForm(stack.profile, players=2))
-        self._bot = BotChoice()
+        self._bot = BotChoice(stack.profile.settings.computer)
         self._loading: tuple[Path, Future[None]] | None = None
 
     def update(self) -> None:
@@ -42,6 +42,8 @@ class ComputerScreen(SetupScreen):
             return
         if not isinstance(player, Path):
             self._loading = None
+            if player != self.stack.profile.settings.computer:
+                self.stack.profile.change(computer=player)
             self.start(Venue.BOT, opponent=player)
         elif not (self._loading and self._loading[0] == player):
             self._loading = player, run_aside(partial(check_files_load, player))

@@ -15,7 +15,9 @@ from swars.client.match.controls import (
 )
 from swars.client.match.request import CannotPlay, Request, Venue
 from swars.client.match.snapshot import MatchView, Phase, Snapshot
+from swars.client.screens.leaving import VERDICT_SECONDS, cost_of_leaving, seconds_to_exit
 from swars.client.screens.result import failure_headline, headline, sequel_news, summary
+from swars.client.screens.settings import SettingsScreen
 from swars.client.storage.records import Recorded, record_match
 from swars.client.ui.arena import arena_of, banner_of, control_hints
 from swars.client.ui.page import (
@@ -32,12 +34,13 @@ from swars.client.ui.page import (
     Widget,
 )
 from swars.client.ui.screen import LEAVE_INPUTS, SWITCH_HINT, Screen
+from swars.client.ui.second_thought import SecondThought
 from swars.client.ui.stack import Stack
+from swars.client.ui.steering import Steering, may_steer
 
-EXIT_SECONDS = 5
-# The last explosion plays out, and a hand that is still firing presses no button.
-VERDICT_SECONDS = 1.2
+COST_SHOWN_SECONDS = 10
 LEAVE = Hint(LEAVE_INPUTS, "Leave")
+FLY_BY_KEYS = Hint(("wasd", "arrows"), "Fly", needs_window=True)
 OUTAGE = "The connection is lost. The match goes on as soon as it is back."
 RARER_HINTS = (
     Hint((MUTE_KEY,), "Mute", needs_window=True),
@@ -62,6 +65,9 @@ class MatchScreen(Screen):
         self._recorded: Recorded | None = None
         self._leaving = False
         self._space_at = float("-inf")
+        self._steering = Steering(stack)
+        self._second_thought = SecondThought(stack)
+        self._paid_to_leave = False
         if request.level and request.venue is not Venue.WATCH:
             with suppress(RulesError):  # The match says so itself.
                 request.rules(tell=stack.notify)
@@ -78,6 +84,9 @@ class MatchScreen(Screen):
                 self._record()
             if self._snapshot.report and self._seconds_to_exit() == 0:
                 self.back()
+        if self._snapshot.phase is Phase.PLAYING and (match := self._snapshot.match):
+            for command in self._steering.commands(match):
+                self.runner.order(command)
         if self._leaving and not self.runner.running:
             self.stack.pop()
 
@@ -95,6 +104,8 @@ class MatchScreen(Screen):
         elif name in bindings and not (self._local and phase is Phase.PAUSED):
             if command := bindings.command(name, self.stack.pointer):
                 self.runner.order(command)
+                for action in bindings.held([name]):
+                    self._steering.note_press(action)
         elif name == PAUSE_KEY and self._local:
             self.runner.pause(phase is not Phase.PAUSED)
         else:
@@ -102,7 +113,10 @@ class MatchScreen(Screen):
         return True
 
     def back(self) -> None:
-        self._leaving = True
+        cost = "" if self._snapshot.outcome or self._leaving else self._cost_of_leaving()
+        if cost and not self._second_thought.is_sure(f"{cost} Press again to leave."):
+            return
+        self._leaving, self._paid_to_leave = True, self._paid_to_leave or bool(cost)
         self.runner.quit()
 
     def submit(self) -> None:
@@ -111,6 +125,8 @@ class MatchScreen(Screen):
     def close(self) -> None:
         self._snapshot = self.runner.finish()
         self.stack.match_closed(self._snapshot)
+        if self._paid_to_leave and self._snapshot.is_rated:
+            self.stack.notify(" ".join(self._snapshot.lines), COST_SHOWN_SECONDS)
         self._record()
 
     def page(self) -> Page:
@@ -122,14 +138,18 @@ class MatchScreen(Screen):
             return Page(PageLayout.PANEL, title, why, (LEAVE,), tone=tone, key="failed")
         bindings = self.stack.profile.bindings(match.mode)
         held, running = bindings.held(self.stack.down), snapshot.phase is Phase.PLAYING
-        arena = arena_of(match, self.stack.pointer, held, snapshot.net, running)
-        arena = replace(arena, ratings=snapshot.ratings)
+        aim = self._steering.aim(match) if may_steer(match) else None
+        arena = arena_of(match, aim or self.stack.pointer, held, snapshot.net, running)
+        arena = replace(
+            arena, ratings=snapshot.ratings, aim=None if self._request.autopilot else aim
+        )
         if snapshot.outcome and not self._leaving:
             ended = replace(arena, match_point=False, net=None)
             is_awaited = snapshot.continues and match.slot is not None
             return replace(self._result(match, snapshot.outcome, ended), is_awaited=is_awaited)
         hints = (
             *(control_hints(bindings) if match.slot is not None else ()),
+            *([FLY_BY_KEYS] if may_steer(match) and match.tick < 0 else []),
             *([Hint((PAUSE_KEY,), "Pause")] if self._local else []),
             *(() if running else RARER_HINTS),
             LEAVE,
@@ -139,8 +159,12 @@ class MatchScreen(Screen):
         if snapshot.phase is not Phase.PAUSED:
             return replace(page, banner=banner_of(match, arena, snapshot.series))
         if self._local:
-            resume = Button("resume", "Resume", lambda: self.runner.pause(False))
-            widgets = resume, Button("leave", "Leave the match", self.back)
+            widgets = (
+                Button("resume", "Resume", lambda: self.runner.pause(False)),
+                Button("restart", "Restart", self._restart),
+                self.opener("settings", SettingsScreen),
+                Button("leave", "Leave the match", self.back),
+            )
             return replace(
                 page, layout=PageLayout.PANEL, title="PAUSED", widgets=widgets, key="paused"
             )
@@ -148,6 +172,9 @@ class MatchScreen(Screen):
         banner = Banner(f"RECONNECTING{left}", " ".join(snapshot.lines) or OUTAGE)
         # The last ping says nothing about a link that is down.
         return replace(page, arena=replace(arena, net=None), banner=banner)
+
+    def _cost_of_leaving(self) -> str:
+        return cost_of_leaving(self._snapshot, self.stack.profile.by_touch)
 
     def _is_still_firing(self, phase: Phase) -> bool:
         """Space presses a button too, but not until the hand that fired with it has rested."""
@@ -215,7 +242,7 @@ class MatchScreen(Screen):
         staying = self._from_menu or self._snapshot.continues
         if staying or self._ended_at is None or (choosing and not self._request.autopilot):
             return None
-        return max(ceil(self._ended_at + EXIT_SECONDS - self.stack.clock()), 0)
+        return seconds_to_exit(self._ended_at, self.stack.touched_at, self.stack.clock())
 
     def _record(self) -> None:
         if self._request.autopilot:
@@ -229,8 +256,14 @@ class MatchScreen(Screen):
         self.stack.profile.change(initials="".join(filter(str.isalnum, initials.upper()))[:3])
         self._record()
 
+    def _restart(self) -> None:
+        self.runner.finish()  # Or both would write to one --record file.
+        self._play(self._request)
+
     def _next_level(self, level: str) -> None:
-        request = replace(self._request, level=level)
+        self._play(replace(self._request, level=level))
+
+    def _play(self, request: Request) -> None:
         try:
             self.stack.replace(MatchScreen(self.stack, request, self._from_menu))
         except CannotPlay as error:

@@ -16,6 +16,9 @@ class _Unrecorded(MatchScreen):
     def close(self) -> None:
         self.runner.finish()
 
+    def _cost_of_leaving(self) -> str:
+        return ""
+
     def _leave_label(self) -> str:
         return "Back"
 
@@ -26,9 +29,12 @@ class _Unrecorded(MatchScreen):
 class PracticeScreen(_Unrecorded):
     """A match against the computer, which gives way as soon as the awaited one begins."""
 
-    def __init__(self, stack: Stack, awaited: Runner) -> None:
-        super().__init__(stack, Request(Venue.BOT, stack.profile.name))
+    def __init__(self, stack: Stack, awaited: Runner, mode: str | None = None) -> None:
+        super().__init__(stack, Request(Venue.BOT, stack.profile.name, mode=mode))
         self._awaited = awaited
+
+    def _restart(self) -> None:
+        self.stack.replace(PracticeScreen(self.stack, self._awaited, self._request.mode))
 
     def update(self) -> None:
         if self._awaited.snapshot.phase is Phase.WAITING:
@@ -46,6 +52,9 @@ class TutorialScreen(_Unrecorded):
         request = Request(Venue.BOT, stack.profile.name)
         driver = TutorialDriver(request, stack.profile.by_touch)
         super().__init__(stack, request, runner=Runner(driver))
+
+    def _restart(self) -> None:
+        self.stack.replace(TutorialScreen(self.stack))
 
     def page(self) -> Page:
         page = replace(super().page(), banner=None)

@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from swars.client.screens.setup import complaint
 from swars.client.storage.records import load_records
 from swars.client.ui.form_state import Pager, Picker
 from swars.client.ui.page import Page, Table, Text, Widget
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
 from swars.client.ui.stack import Stack
 from swars.client.ui.wording import spaced
 from swars.modes.mode import AnyMode, Board

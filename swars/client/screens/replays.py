@@ -8,11 +8,10 @@ from pathlib import Path
 from netcode.game import RulesError
 from netcode.replay import Replay, ReplayError, load_replay, skim_replay
 from swars.client.screens.replay_viewer import ViewerScreen
-from swars.client.screens.setup import complaint
 from swars.client.storage.home import replay_folder
 from swars.client.ui.form_state import Pager
 from swars.client.ui.page import Button, Page, Text, Tone, Widget
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
 from swars.client.ui.stack import Stack
 from swars.client.ui.wording import spaced
 from swars.modes.registry import find_mode

@@ -1,10 +1,9 @@
 """The settings screen."""
 
 from netcode.header import MAX_NAME
-from swars.client.screens.setup import complaint
 from swars.client.ui.form_state import TextInput
 from swars.client.ui.page import Page, Selector
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
 from swars.client.ui.stack import Stack
 
 VOLUME_STEP = 10
@@ -23,6 +22,7 @@ class SettingsScreen(Screen):
             Selector("volume", "Volume", f"{profile.settings.volume}%", self._turn_volume),
             self._switch("mute", "Mute"),
             self._switch("reduced_motion", "Reduced motion"),
+            self._switch("hold_to_repeat", "Always repeat a held button"),
             self._switch("full_screen", "Full screen"),
             *complaint(profile.problem),
         ]

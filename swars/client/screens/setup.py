@@ -12,7 +12,7 @@ from swars.client.storage.records import load_records
 from swars.client.ui.form_state import Picker
 from swars.client.ui.page import Button, Page, Text, Tone, Widget
 from swars.client.ui.profile import Profile
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
 from swars.client.ui.stack import Stack
 from swars.client.ui.wording import clock_time, spaced
 from swars.modes.mode import AnyMode, Setup
@@ -115,10 +115,6 @@ class SetupScreen(Screen):
 def empty_list(answer: object, words: str) -> Text:
     """A row even before the lobby answers, so that the buttons below it stay under the pointer."""
     return Text("Calling the lobby..." if answer is None else words, Tone.DIM)
-
-
-def complaint(problem: str | None) -> list[Widget]:
-    return [Text(line, Tone.BAD) for line in (problem or "").splitlines()]
 
 
 def _score_name(score: int | None) -> str:

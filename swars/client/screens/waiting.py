@@ -87,7 +87,15 @@ class AwaitedMatchScreen(MatchScreen):
         return [courtesies.greetings(), *closing, *[Text(said)] * bool(said)]
 
     def _practise(self) -> None:
-        self.stack.push(PracticeScreen(self.stack, self.runner))
+        """In the mode that is awaited, where the computer can play that."""
+        request = self._request
+        wanted = request.mode or (
+            self.stack.profile.online_mode if request.venue is Venue.ONLINE else None
+        )
+        playable = {mode.name for mode in self.stack.profile.catalogue.modes if 2 in mode.players}
+        self.stack.push(
+            PracticeScreen(self.stack, self.runner, wanted if wanted in playable else None)
+        )
 
 
 def start_match(

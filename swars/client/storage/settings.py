@@ -17,6 +17,7 @@ from swars.client.storage import typed_toml
 from swars.client.storage.files import cause, locked, read_at_most, replace_contents
 from swars.client.storage.home import settings_folder
 from swars.client.storage.typed_toml import BadLine, line_of
+from swars.modes.mode import Skill
 
 VERSION = 1
 MAX_BYTES = 64 * 1024
@@ -41,6 +42,10 @@ class Settings:
     reduced_motion: bool = False
     full_screen: bool = False
     tutorial_seen: bool = False
+    hold_to_repeat: bool = False
+    """Even in a mode that does not ask for it."""
+    computer: Skill = Skill.EASY
+    """The level that was last played against."""
     keys: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By action, the inputs that replace a `Control`'s own."""
 
@@ -139,7 +144,7 @@ def _plain(value: object) -> object:
     match value:
         case None:
             return ""
-        case Path():
+        case Path() | Skill():
             return str(value)
         case Mapping():
             return {action: list(inputs) for action, inputs in value.items()}
@@ -191,6 +196,12 @@ def _switch(value: object) -> bool:
     return value
 
 
+def _skill(value: object) -> Skill:
+    if (name := _text(value).lower()) not in [*Skill]:
+        raise ValueError(f"must be one of {', '.join(Skill)}")
+    return Skill(name)
+
+
 class _BadBinding(ValueError):
     def __init__(self, action: str, reason: str) -> None:
         super().__init__(reason)
@@ -230,5 +241,7 @@ _CHECKS: dict[str, Callable[[object], Any]] = {
     "reduced_motion": _switch,
     "full_screen": _switch,
     "tutorial_seen": _switch,
+    "hold_to_repeat": _switch,
+    "computer": _skill,
     "keys": _keys,
 }

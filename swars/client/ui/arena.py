@@ -8,7 +8,7 @@ from swars.client.match.series import Series
 from swars.client.match.snapshot import MatchView, NetStatus
 from swars.client.ui.page import Arena, Banner, Hint
 from swars.client.ui.wording import MATCH_POINT, clock_time, spaced
-from swars.scene import NEUTRAL, Point
+from swars.scene import NEUTRAL, Body, Look, Point, Scene
 
 GO_TICKS = TICK_RATE * 2 // 3
 MATCH_POINT_TICKS = TICK_RATE * 3 // 2
@@ -57,6 +57,10 @@ def _terms(match: MatchView, arena: Arena) -> str:
     terms += [f"play to {goal}"] if goal else []
     terms += [f"time limit {clock_time(seconds * TICK_RATE)}"] if seconds else []
     return "  ·  ".join(terms)
+
+
+def own_ship(scene: Scene, slot: int | None) -> Body | None:
+    return next((b for b in scene.bodies if b.look is Look.SHIP and b.side == slot), None)
 
 
 def control_hints(bindings: Bindings) -> tuple[Hint, ...]:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from swars.client.match.controls import spoken
 from swars.client.match.snapshot import NetStatus
-from swars.scene import NEUTRAL, Scene
+from swars.scene import NEUTRAL, Point, Scene
 
 
 class Tone(Enum):
@@ -118,7 +118,7 @@ class BootLine:
 @dataclass(frozen=True)
 class Hint:
     inputs: tuple[str, ...]
-    """As `swars.client.match.controls` names them, or `arrows` or `any_key`."""
+    """As `swars.client.match.controls` names them, or `arrows`, `wasd` or `any_key`."""
     label: str
     needs_window: bool = False
     """For sound and full screen, which a terminal lacks."""
@@ -163,6 +163,8 @@ class Arena:
     """How often a replay has jumped. Nothing is eased across a jump, nor are old events played."""
     ratings: tuple[int, ...] = ()
     """By slot. 0 is for a player who has none."""
+    aim: Point | None = None
+    """Where my ship's gun points."""
 
 
 class PageLayout(Enum):

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
 from swars.client.match.controls import SWITCH_KEY
-from swars.client.ui.page import Button, Callout, Hint, Page, PageLayout, Row, Widget
+from swars.client.ui.page import Button, Callout, Hint, Page, PageLayout, Row, Text, Tone, Widget
 from swars.client.ui.stack import Stack
 
 MENU_HINTS = (Hint(("arrows",), "Choose"), Hint(("enter",), "Select"), Hint(("escape",), "Back"))
@@ -59,3 +59,7 @@ class Screen(ABC):
         """A menu page, which ends in a row of `actions` and Back."""
         last = Row((*actions, Button("back", "Back", self.back)))
         return Page(PageLayout.PANEL, title, (*widgets, last), MENU_HINTS, focus=focus, busy=busy)
+
+
+def complaint(problem: str | None) -> list[Widget]:
+    return [Text(line, Tone.BAD) for line in (problem or "").splitlines()]

@@ -1,7 +1,7 @@
 """The stack of screens, which outlives any one front end. Use it from one thread at a time."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Protocol
 
@@ -41,13 +41,18 @@ class Stack:
         self,
         profile: Profile,
         clock: Callable[[], float] = system.clock,
-        why_not_switch: Callable[[], str | None] = lambda: "There is no other front end.",
+        why_not_switch: Callable[[], str | None] = lambda: (
+            "The game can be shown in no other way here."
+        ),
     ) -> None:
         self.profile = profile
         self.clock = clock
         self._why_not_switch = why_not_switch
         self._pointer: Point = (FIELD_WIDTH / 2, FIELD_HEIGHT / 2)
         self._down: set[str] = set()
+        self._perhaps_up: set[str] = set()
+        self._tilts: dict[str, Point] = {}
+        self._touched_at = float("-inf")
         self._switching = False
         self._last_match: Snapshot | None = None
         self._screens: list[Stackable] = []
@@ -74,6 +79,21 @@ class Stack:
     def down(self) -> frozenset[str]:
         """The inputs that are held."""
         return frozenset(self._down)
+
+    @property
+    def surely_down(self) -> frozenset[str]:
+        """Without the keys of a terminal, which tells of no release."""
+        return frozenset(self._down - self._perhaps_up)
+
+    @property
+    def tilts(self) -> Mapping[str, Point]:
+        """By action, each stick that is held."""
+        return dict(self._tilts)
+
+    @property
+    def touched_at(self) -> float:
+        """When the player last moved the pointer or pressed anything."""
+        return self._touched_at
 
     @property
     def last_match(self) -> Snapshot | None:
@@ -141,13 +161,23 @@ class Stack:
 
     def point_at(self, place: Point) -> None:
         """In field pixels. A front end calls this before each click, and as the mouse moves."""
-        self._pointer = place
+        if place != self._pointer:
+            self._pointer, self._touched_at = place, self.clock()
 
-    def press(self, name: str) -> None:
+    def tilt(self, action: str, x: float, y: float) -> None:
+        """A stick, in the field's directions, and at most 1 long. (0, 0) lets go."""
+        if x or y:
+            self._tilts[action] = x, y
+        else:
+            self._tilts.pop(action, None)
+
+    def press(self, name: str, tells_of_release: bool = True) -> None:
         """A key went down, or a mouse button did outside any control."""
         if not (screen := self.top):
             return
         self._down.add(name)
+        (self._perhaps_up.discard if tells_of_release else self._perhaps_up.add)(name)
+        self._touched_at = self.clock()
         page = self._page(screen)
         typing = isinstance(page.control(page.focus), Field)
         is_character = len(name) == 1 or name == "space"
@@ -173,6 +203,7 @@ class Stack:
 
     def release_all(self) -> None:
         self._down.clear()
+        self._tilts.clear()
 
     def type(self, text: str) -> None:
         """Text was typed (call `press` first) or pasted."""

@@ -26,4 +26,5 @@ RANKED = replace(
     name="ranked",
     summary="The duel for competition: a magazine and a closing field.",
     options=RANKED_OPTIONS.as_asked,
+    repeats_held=True,
 )

@@ -57,7 +57,7 @@ class Sight:
 def corners_of(scene: Scene) -> tuple[complex, complex]:
     """The field's bottom left and top right."""
     for line in scene.lines:
-        if len(line.points) == 5 and not line.dotted:  # The edge of a closing field.
+        if line.fences:
             xs, ys = zip(*line.points, strict=True)
             return complex(min(xs), min(ys)), complex(max(xs), max(ys))
     return 0j, complex(FIELD_WIDTH, FIELD_HEIGHT)

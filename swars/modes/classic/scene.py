@@ -9,10 +9,23 @@ from swars.modes.classic.ship import Ship
 from swars.modes.classic.torpedoes import Torpedoes
 from swars.modes.fixed import HEIGHT, UNIT, WIDTH, Vector, to_pixels
 from swars.modes.recent_events import as_events
-from swars.scene import Body, Crowd, Gauge, Line, Look, Scene, Tally, View
+from swars.scene import (
+    AMMUNITION,
+    FIELD_WIDTH,
+    Body,
+    Crowd,
+    Gauge,
+    Label,
+    Line,
+    Look,
+    Scene,
+    Tally,
+    View,
+)
 
 MARKER_RADIUS = 9
 TORPEDO_RADIUS = 4
+NEWS_SECONDS = 3
 
 
 def duel_scene(duel: Duel, state: DuelState, view: View) -> Scene:
@@ -25,6 +38,7 @@ def duel_scene(duel: Duel, state: DuelState, view: View) -> Scene:
         ),
         crowds=(torpedo_crowd(state.torpedoes),),
         lines=(_closing_edge(inset),) if inset[0] else (),
+        labels=_closing_news(options.closing_after_seconds, state),
         gauges=magazines(state.ships, options.magazine),
         events=as_events(state.recent_events),
         tallies=_tallies(duel, state),
@@ -55,7 +69,7 @@ def ship_bodies(ship: Ship, slot: int, radius: int, view: View) -> tuple[Body, .
 
 
 def magazines(ships: Sequence[Ship], size: int) -> tuple[Gauge, ...]:
-    gauges = (Gauge("rounds", ship.gun.rounds, size, slot) for slot, ship in enumerate(ships))
+    gauges = (Gauge(AMMUNITION, ship.gun.rounds, size, slot) for slot, ship in enumerate(ships))
     return tuple(gauges) if size else ()
 
 
@@ -71,7 +85,15 @@ def torpedo_crowd(torpedoes: Torpedoes) -> Crowd:
 def _closing_edge(inset: Vector) -> Line:
     left, bottom, right, top = inset[0], inset[1], WIDTH - inset[0], HEIGHT - inset[1]
     corners = (left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)
-    return Line(tuple(map(to_pixels, corners)))
+    return Line(tuple(map(to_pixels, corners)), fences=True)
+
+
+def _closing_news(after_seconds: int, state: DuelState) -> tuple[Label, ...]:
+    left = after_seconds - (state.tick - state.last_kill_at) // TICK_RATE
+    if not after_seconds or not -NEWS_SECONDS < left <= NEWS_SECONDS:
+        return ()
+    text = f"The field closes in {left}" if left > 0 else "The field is closing. A kill opens it"
+    return (Label(text, (FIELD_WIDTH / 2, 600), 20),)
 
 
 def _tallies(duel: Duel, state: DuelState) -> tuple[Tally, ...]:

@@ -30,4 +30,5 @@ ORBIT: Mode[Orbit, OrbitState] = Mode(
     bot=orbit_bot,
     board=Board.RATING,
     levels=ARENAS.names,
+    repeats_held=True,
 )

@@ -37,4 +37,5 @@ SWARM: Mode[Swarm, SwarmState] = Mode(
     players=(1, 2),
     board=Board.SCORE,
     cooperative=True,
+    repeats_held=True,
 )

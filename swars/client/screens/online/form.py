@@ -6,10 +6,9 @@ from typing import Any
 
 from lobby.messages import Refusal
 from swars.client.screens.lobby_call import in_background
-from swars.client.screens.setup import complaint
 from swars.client.ui.form_state import TextInput
 from swars.client.ui.page import Widget
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
 from swars.client.ui.stack import Stack
 
 LONGEST_INVITATION = 400

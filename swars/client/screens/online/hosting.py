@@ -11,9 +11,8 @@ from lobby.messages.people import SignUp
 from netcode.wire.packing import printable
 from swars.client.online.own_lobby import OwnLobby
 from swars.client.screens.lobby_call import Poll
-from swars.client.screens.setup import complaint
 from swars.client.ui.page import Button, Page, PageLayout, QrCode, Row, Text, Tone, Widget
-from swars.client.ui.screen import MENU_HINTS, Screen
+from swars.client.ui.screen import MENU_HINTS, Screen, complaint
 from swars.client.ui.stack import Stack
 
 TITLE = "YOUR LOBBY"

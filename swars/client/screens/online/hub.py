@@ -19,10 +19,10 @@ from swars.client.screens.online.tournaments.listing import (
     TournamentListScreen,
 )
 from swars.client.screens.online.tournaments.standings import TournamentScreen
-from swars.client.screens.setup import complaint, mode_picker
+from swars.client.screens.setup import mode_picker
 from swars.client.screens.visit import Visit
 from swars.client.ui.page import Button, Callout, Page, Row, Text, Tone, Widget
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
 from swars.client.ui.stack import Stack
 from swars.modes.mode import Board
 

@@ -5,12 +5,12 @@ from functools import partial
 from lobby.client.live import live_matches
 from lobby.messages.live import LiveMatch
 from swars.client.match.request import Venue, WatchChoice
-from swars.client.screens.setup import complaint, empty_list
+from swars.client.screens.setup import empty_list
 from swars.client.screens.visit import Visit
 from swars.client.screens.waiting import start_match
 from swars.client.ui.form_state import Pager
 from swars.client.ui.page import Button, Page, Widget
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
 from swars.client.ui.stack import Stack
 from swars.client.ui.wording import clock_time, spaced
 

@@ -9,10 +9,9 @@ from lobby.client.connection import LobbyState
 from lobby.messages.challenging import ChallengeOffer, Decline
 from netcode.game import RulesError
 from swars.client.online.seekers import check_playable
-from swars.client.screens.setup import complaint
 from swars.client.screens.visit import Visit
 from swars.client.ui.page import Button, Callout, Page, PageLayout, Row, Text, Tone
-from swars.client.ui.screen import MENU_HINTS, Screen
+from swars.client.ui.screen import MENU_HINTS, Screen, complaint
 from swars.client.ui.stack import Stack
 
 

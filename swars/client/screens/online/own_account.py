@@ -5,10 +5,9 @@ from functools import partial
 
 from swars.client.online import account
 from swars.client.screens.online.form import PASSWORD_RULE, LobbyForm, secret
-from swars.client.screens.setup import complaint
 from swars.client.screens.visit import Visit
 from swars.client.ui.page import Button, Page, Text, Tone, Widget
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
 from swars.client.ui.stack import Stack
 
 ONLY_GUESTS = "This address is plain HTTP, so it takes no password. An account needs https://."

@@ -10,11 +10,11 @@ from netcode.header import MAX_NAME
 from swars.client.match.request import WatchChoice
 from swars.client.screens.online.challenge import ChallengeScreen
 from swars.client.screens.online.live import watch_live
-from swars.client.screens.setup import complaint, empty_list
+from swars.client.screens.setup import empty_list
 from swars.client.screens.visit import Visit
 from swars.client.ui.form_state import Pager, TextInput
 from swars.client.ui.page import Button, Page, Text, Tone, Widget
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
 from swars.client.ui.stack import Stack
 
 ROWS = 6

@@ -7,6 +7,7 @@ import pytest
 from netcode.game import Command
 from swars.client.match.request import Venue
 from swars.client.match.snapshot import NetStatus, Phase, Quality, Rematch, Snapshot
+from swars.client.screens.title import TitleScreen
 from swars.client.storage.records import load_records
 from swars.client.ui.page import PageLayout, ScoreTimeline
 from tests.support.screens import Player, moment
@@ -25,7 +26,10 @@ def test_the_countdown_shows_the_terms_and_every_control():
     player.joins(moment("ranked-1.swars", -100))
     assert player.page.banner.text == "2"
     assert "time limit 10:00" in player.page.banner.detail
-    assert "Right click / Ctrl+click / F: Fly\nLeft click / Space: Fire\nM: Mute" in player.text
+    assert (
+        "Right click / Ctrl+click / F: Fly\nLeft click / Space: Fire\nWASD / Arrows: Fly\nM: Mute"
+        in player.text
+    )
 
 
 def test_every_click_between_two_frames_is_an_order_at_its_own_place():
@@ -170,6 +174,7 @@ def test_practice_gives_way_to_the_awaited_match_and_counts_for_nothing():
     player.click("practise")
     assert player.page.notice == "Practice. Two in the queue."
     assert player.page.arena.names == ("Ada", "Computer (normal)")
+    assert player.page.banner.detail.startswith("Ranked")
     runner.snapshot = moment(DUEL, -180)
     assert player.page.arena.match_id == runner.snapshot.match.header.match_id
     assert player.stack.last_match is None
@@ -208,3 +213,46 @@ def test_a_high_score_takes_three_initials():
     assert [hint.keys for hint in player.page.hints] == ["Esc"]
     player.press("enter")
     assert [hint.keys for hint in player.page.hints] == ["R", "Q / Esc"]
+
+
+def test_the_first_q_only_warns_in_a_rated_match_and_the_cost_is_shown_afterwards():
+    player = Player(TitleScreen)
+    runner = player.joins(moment(DUEL, 100, is_rated=True), Venue.ONLINE, from_menu=True)
+    player.press("q")
+    assert player.page.notice == "Leaving loses this rated match. Press again to leave."
+    player.wait(4)
+    player.press("escape")
+    assert runner.running
+    player.press("q")
+    runner.snapshot = moment(DUEL, is_rated=True, lines=("Rating 1488 (-12).",))
+    assert (player.page.layout, player.page.notice) == (PageLayout.TITLE, "Rating 1488 (-12).")
+
+
+@pytest.mark.parametrize(
+    ("tick", "is_rated", "by_touch", "stays"),
+    [(100, False, False, False), (-50, True, False, False), (100, False, True, True)],
+)
+def test_leaving_for_free_takes_one_press_unless_by_a_thumb(tick, is_rated, by_touch, stays):
+    player = Player()
+    player.stack.profile.use_touch(by_touch)
+    runner = player.joins(moment(DUEL, tick, is_rated=is_rated))
+    player.press("q")
+    assert runner.running == stays
+
+
+@pytest.mark.parametrize(("touched_at", "seconds"), [(0.5, 5), (3, 33)])
+def test_a_player_who_stirs_at_the_result_is_given_longer(ended, touched_at, seconds):
+    player = Player()
+    player.joins(ended)
+    player.wait(touched_at)
+    player.stack.point_at((5, 5))
+    assert player.wait(seconds - touched_at - 0.1) is not None
+    assert player.wait(0.2) is None
+
+
+def test_a_pause_offers_the_settings_and_a_new_start():
+    player = Player()
+    runner = player.joins(moment(DUEL, 100, phase=Phase.PAUSED), Venue.BOT)
+    player.click("settings", "back", "restart")
+    assert not runner.running and player.page.arena.tick < 0
+    player.stack.quit()

@@ -208,3 +208,15 @@ def test_ctrl_changes_an_input_only_where_that_is_bound():
 
 def test_a_cyrillic_letter_counts_as_the_latin_one_on_its_key():
     assert [key_name(letter) for letter in "йЙQ é"] == ["q", "q", "q", "space", "é"]
+
+
+def test_the_computers_level_is_remembered(launched):
+    Player(ComputerScreen).click("skill", "skill", "start")
+    assert "Computer: Hard" in Player(ComputerScreen).text
+
+
+def test_taking_a_key_from_another_control_is_said():
+    player = Player(ControlsScreen)
+    player.click("bind move")
+    player.press("space")
+    assert player.page.notice == "Space was taken from Fire."

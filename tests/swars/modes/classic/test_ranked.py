@@ -46,7 +46,7 @@ def test_an_auto_clicker_gets_a_magazine_and_then_two_shots_a_second():
 
 def test_the_magazine_is_in_view_and_refills_a_round_every_30_ticks():
     table = Table("ranked").tick([UP, UP])
-    assert table.scene(1).gauges == (Gauge("rounds", 4, 6, 0), Gauge("rounds", 6, 6, 1))
+    assert table.scene(1).gauges == (Gauge("ammo", 4, 6, 0), Gauge("ammo", 6, 6, 1))
     rounds = [table.wait(ticks).scene().gauges[0].value for ticks in (29, 1, 29, 1, 200)]
     assert rounds == [4, 5, 5, 6, 6]
 
@@ -91,3 +91,9 @@ def test_a_match_ends_after_ten_minutes():
     table.alter(0, deaths=1)
     assert (table.outcome, table.scene().seconds_left) == (None, 1)
     assert table.tick().outcome == ("loss", "win", "time")
+
+
+def test_the_closing_is_counted_down_and_announced():
+    table = Table("ranked")
+    said = [[label.text for label in table.wait(n).scene().labels] for n in (1019, 1, 180, 180)]
+    assert said == [[], ["The field closes in 3"], ["The field is closing. A kill opens it"], []]

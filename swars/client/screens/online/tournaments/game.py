@@ -11,25 +11,6 @@ from swars.client.screens.waiting import AwaitedMatchScreen
 from swars.client.ui.page import Page
 from swars.client.ui.stack import Stack
 
-WARNING_SECONDS = 3.0
-
-
-class SecondThought:
-    """Makes a costly press count only if it is repeated."""
-
-    def __init__(self, stack: Stack) -> None:
-        self._stack = stack
-        self._warned = "", 0.0
-
-    def is_sure(self, warning: str) -> bool:
-        now, (earlier, until) = self._stack.clock(), self._warned
-        if earlier == warning and now < until:
-            self._stack.notify("", 0)
-            return True
-        self._warned = warning, now + WARNING_SECONDS
-        self._stack.notify(warning, WARNING_SECONDS)
-        return False
-
 
 class TournamentGameScreen(AwaitedMatchScreen):
     """Its maker keeps `table` up to date."""
@@ -40,7 +21,6 @@ class TournamentGameScreen(AwaitedMatchScreen):
         super().__init__(stack, request, runner=runner)
         self._table = table
         self._game: GameLine | None = None
-        self._second_thought = SecondThought(stack)
         self._has_read_result = False
         self._is_done = False
 
@@ -72,14 +52,16 @@ class TournamentGameScreen(AwaitedMatchScreen):
     def back(self) -> None:
         if self._snapshot.outcome:
             self._has_read_result = True
-        elif (self._is_decided_without_me() and not self._is_rated()) or (
-            self._second_thought.is_sure("Leaving loses this game. Press again to leave.")
-        ):
+        else:
             super().back()
 
     def close(self) -> None:
         if not self._is_done:
             super().close()
+
+    def _cost_of_leaving(self) -> str:
+        is_free = self._is_decided_without_me() and not self._is_rated()
+        return "" if is_free else "Leaving loses this game."
 
     def _leave_label(self) -> str:
         return "Standings"

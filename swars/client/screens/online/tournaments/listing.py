@@ -7,11 +7,11 @@ from lobby.messages.tournaments import TournamentSummary, TournamentTable
 from swars.client.screens.online.form import LONGEST_INVITATION, LobbyForm
 from swars.client.screens.online.tournaments.creating import NewTournamentScreen
 from swars.client.screens.online.tournaments.standings import TournamentScreen
-from swars.client.screens.setup import complaint, empty_list
+from swars.client.screens.setup import empty_list
 from swars.client.screens.visit import Visit
 from swars.client.ui.form_state import Pager, TextInput
 from swars.client.ui.page import Button, Page, Text, Tone, Widget
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
 from swars.client.ui.stack import Stack
 
 ROWS = 6

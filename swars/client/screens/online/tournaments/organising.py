@@ -6,11 +6,11 @@ from functools import partial
 from lobby.client import tournaments
 from lobby.messages.tournaments import GameLine, GameResult, TournamentState, TournamentTable
 from swars.client.screens.online.form import LobbyForm
-from swars.client.screens.online.tournaments.game import SecondThought
-from swars.client.screens.setup import complaint
 from swars.client.screens.visit import Visit
 from swars.client.ui.form_state import Pager, TextInput
 from swars.client.ui.page import Button, Page, Row, Text, Tone, Widget
+from swars.client.ui.screen import complaint
+from swars.client.ui.second_thought import SecondThought
 from swars.client.ui.stack import Stack
 
 ROWS = 6

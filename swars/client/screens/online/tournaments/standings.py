@@ -19,14 +19,14 @@ from swars.client.match.snapshot import Phase
 from swars.client.online import account
 from swars.client.online.tournament_words import place_words, waiting_words
 from swars.client.screens.online.live import LiveScreen
-from swars.client.screens.online.tournaments.game import SecondThought, TournamentGameScreen
+from swars.client.screens.online.tournaments.game import TournamentGameScreen
 from swars.client.screens.online.tournaments.organising import OrganiserScreen
 from swars.client.screens.online.tournaments.table import StandingsTable, podium
 from swars.client.screens.practice import PracticeScreen
-from swars.client.screens.setup import complaint
 from swars.client.screens.visit import Visit
 from swars.client.ui.page import Button, Page, Text, Tone, Widget
-from swars.client.ui.screen import Screen
+from swars.client.ui.screen import Screen, complaint
+from swars.client.ui.second_thought import SecondThought
 from swars.client.ui.stack import Stack
 
 PODIUM_SECONDS = 8
