@@ -1,6 +1,7 @@
 import gc
 import os
 import signal
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -13,6 +14,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# PettingZoo is not installed there.
+collect_ignore = ["swars/env"] if sys.version_info >= (3, 15) else []
 
 pytest_plugins = [
     "tests.support.disks",

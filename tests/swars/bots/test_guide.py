@@ -1,10 +1,12 @@
 """The guide, followed to the letter, gives what it promises."""
 
 import re
+from importlib.util import find_spec
 
 from swars.bots.pilots import starter_source
 from swars.browser.hosting.bot_steps import STEPS
 from tests.support.bot_files import CHECKOUT, duel, write_bot
+from tests.support.needs import need
 
 
 def python_in(page):
@@ -29,6 +31,7 @@ def test_the_steps_take_the_starter_past_hard(tmp_path):
 
 
 def test_the_page_on_learning_runs(tmp_path, monkeypatch):
+    need(find_spec("pettingzoo"), "the extra rl")
     monkeypatch.chdir(tmp_path)
     episodes, policy = python_in("learning.md")
     exec(episodes, {})
