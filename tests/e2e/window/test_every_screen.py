@@ -94,6 +94,8 @@ def test_from_the_boot_to_a_match_its_record_and_its_replay(swars, display, netw
     window.press("computer")
     window.press("score_to")
     window.press("skill", across=0.1)
+    visitor.sees("COMPUTER", "computer-file", "Computer: A bot's file\nFile: ")
+    window.keys("Left")
     visitor.sees("COMPUTER", text="Play to: 3\nTime limit: Standard\nComputer: Idle")
     window.press("start")
     window.shows("Left click / Space / Z: Fire")
