@@ -1,6 +1,6 @@
 """From a link to a match: the visitor's name, and then whatever the link was for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
@@ -150,10 +150,7 @@ class _PageHub(OnlineScreen):
         self.stack.push(TournamentScreen.joined(self.stack, self.visit, code))
 
     def _ways_on(self) -> list[Button]:
-        def opens(label: str, screen: Callable[[Stack], Screen]) -> Button:
-            return Button(label.lower(), label, lambda: self.stack.push(screen(self.stack)))
-
-        return [opens("Computer", ComputerScreen), opens("Tutorial", TutorialScreen)]
+        return [self.opener("computer", ComputerScreen), self.opener("tutorial", TutorialScreen)]
 
 
 def _form_afresh(stack: Stack) -> Screen:

@@ -1,7 +1,6 @@
 """A match on this computer alone: solo, or against a bot."""
 
 import secrets
-import time
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from netcode.history import History
 from netcode.outbox import Outbox
 from netcode.pacing import Ticker
 from netcode.playback import Playback
+from swars.bots.match import new_header
 from swars.bots.pilots import Pilot, name_in_a_match
 from swars.client.drivers.driver import Driver
 from swars.client.drivers.notices import Notices
@@ -101,8 +101,7 @@ class LocalDriver(Driver):
         autopilot = self._request.autopilot
         mine = name_in_a_match(autopilot) if isinstance(autopilot, Path) else "Player 1"
         names = self._request.name or mine, name_in_a_match(self._request.opponent)
-        match_id, seed = secrets.token_bytes(16), secrets.randbits(63)
-        return Header(match_id, self._rules, seed, names[: self._rules.players], int(time.time()))
+        return new_header(self._rules, secrets.randbits(63), names[: self._rules.players])
 
     def _begin(self, header: Header) -> None:
         game = open_game(header.rules)

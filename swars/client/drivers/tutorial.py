@@ -1,12 +1,10 @@
 """Runs the tutorial, which a front end shows as it shows a match."""
 
-import secrets
-import time
 from dataclasses import replace
 
 from netcode.game import Command, Outcome, Result
-from netcode.header import Header
 from netcode.pacing import Ticker
+from swars.bots.match import new_header
 from swars.client.drivers.driver import Driver
 from swars.client.drivers.lessons import PUPIL, Tutorial
 from swars.client.match.controls import Bindings, spoken
@@ -30,7 +28,7 @@ class TutorialDriver(Driver):
         rules, names = CLASSIC.rules(Setup()), (request.name or "You", "Trainer")
         classic: AnyMode = CLASSIC
         self._mode = replace(classic, name="tutorial", scene=Tutorial.scene)
-        self._header = Header(secrets.token_bytes(16), rules, 0, names, int(time.time()))
+        self._header = new_header(rules, 0, names)
         self._game = Tutorial(rules, None if by_touch else inputs)
         self._state = self._game.start(self._header.seed)
         self._orders: list[Command] = []
