@@ -40,12 +40,9 @@ class BotMatch:
 
     def coast(self, ticks: int) -> None:
         """With no command, for so many ticks or to the end."""
-        step, outcome, silence = self.game.step, self.game.outcome, self._silence
-        for _ in range(ticks):
-            if self.outcome:
-                return
-            self.state = step(self.state, silence)
-            self.tick, self.outcome = self.tick + 1, outcome(self.state)
+        until = self.tick + ticks
+        while not self.outcome and self.tick < until:
+            self.step()
 
     def finish(self, pilots: Sequence[Pilot]) -> Outcome:
         while not self.outcome:

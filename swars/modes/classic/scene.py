@@ -1,6 +1,7 @@
 """How the duel looks."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import atan2
 
 from netcode.game import TICK_RATE
@@ -41,7 +42,7 @@ def duel_scene(duel: Duel, state: DuelState, view: View) -> Scene:
         labels=_closing_news(options.closing_after_seconds, state),
         gauges=magazines(state.ships, options.magazine),
         events=as_events(state.recent_events),
-        tallies=_tallies(duel, state),
+        tallies=_tallies(duel.score(state), tuple(ship.gun.shots for ship in state.ships)),
         goal=options.score_to,
         seconds_left=seconds_left(options.time_limit, state.tick),
     )
@@ -96,10 +97,9 @@ def _closing_news(after_seconds: int, state: DuelState) -> tuple[Label, ...]:
     return (Label(text, (FIELD_WIDTH / 2, 600), 20),)
 
 
-def _tallies(duel: Duel, state: DuelState) -> tuple[Tally, ...]:
-    shots = [ship.gun.shots for ship in state.ships]
+@lru_cache(maxsize=8)  # Many scenes pass between one shot and the next.
+def _tallies(score: tuple[int, ...], shots: tuple[int, ...]) -> tuple[Tally, ...]:
     accuracy = (
-        f"{kills / fired:.0%}" if fired else "-"
-        for kills, fired in zip(duel.score(state), shots, strict=True)
+        f"{kills / fired:.0%}" if fired else "-" for kills, fired in zip(score, shots, strict=True)
     )
     return Tally("Shots", tuple(map(str, shots))), Tally("Accuracy", tuple(accuracy))
